@@ -1,0 +1,3 @@
+from ordframe.cli import main
+
+main()

@@ -1,0 +1,34 @@
+"""The hooks that a plugin may implement.
+
+Each returns a dictionary from a name to a class, or to a "module:Class" string that is imported
+on first use.
+"""
+
+from collections.abc import Mapping
+
+import pluggy
+
+hookspec = pluggy.HookspecMarker("ordframe")
+hookimpl = pluggy.HookimplMarker("ordframe")
+
+Entries = Mapping[str, type | str]
+
+
+@hookspec
+def ordframe_measures() -> Entries:  # type: ignore[empty-body]
+    """Name subclasses of `LSM`."""
+
+
+@hookspec
+def ordframe_learners() -> Entries:  # type: ignore[empty-body]
+    """Name subclasses of `BaseLearner`."""
+
+
+@hookspec
+def ordframe_wrappers() -> Entries:  # type: ignore[empty-body]
+    """Name subclasses of `BaseLearner` that take a `learner` parameter."""
+
+
+@hookspec
+def ordframe_metrics() -> Entries:  # type: ignore[empty-body]
+    """Name subclasses of `Metric`."""

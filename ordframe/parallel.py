@@ -1,0 +1,52 @@
+"""Run work that releases the GIL on all cores."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from ordframe.errors import UsageError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_WORKER_NAME = "ordframe-worker"
+
+
+def thread_count() -> int:
+    """Return `ORDFRAME_THREADS`, or else the number of cores; 1 inside a worker thread."""
+    if threading.current_thread().name.startswith(_WORKER_NAME):
+        return 1
+    setting = os.environ.get("ORDFRAME_THREADS")
+    if not setting:
+        return _core_count()
+    if not setting.isdecimal() or int(setting) < 1:
+        raise UsageError(f"ORDFRAME_THREADS must be a whole number above 0, not {setting!r}.")
+    return int(setting)
+
+
+def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Map over threads, keeping the order. An error or Ctrl-C drops the items not yet begun."""
+    work = list(items)
+    if len(work) < 2 or thread_count() == 1:
+        return [function(item) for item in work]
+    pool = ThreadPoolExecutor(thread_count(), _WORKER_NAME)
+    try:
+        return list(pool.map(function, work))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def blocks(length: int, size: int) -> list[slice]:
+    """Cut `range(length)` into slices of at most `size`."""
+    size = max(size, 1)
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+@cache
+def _core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,13 @@
+"""The built-in learners."""
+
+from ordframe.hookspecs import Entries, hookimpl
+
+
+@hookimpl
+def ordframe_learners() -> Entries:
+    return {
+        "naive-bayes": "ordframe_learners.naive_bayes:NaiveBayes",
+        "reptree": "ordframe_learners.reptree:REPTree",
+        "stump": "ordframe_learners.stump:DecisionStump",
+        "zero-r": "ordframe_learners.zero_r:ZeroR",
+    }
