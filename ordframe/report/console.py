@@ -1,0 +1,87 @@
+"""The terminal: text that stays literal, one style of table, a progress bar, and JSON."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+stdout = Console(markup=False, emoji=False, highlight=False)
+stderr = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+# Control codes, line separators, changes of writing direction, and code points that are no text.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def literal(value: object) -> str:
+    r"""Return the value as one line of text, with control characters spelled out, as in `\x1b`."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(value))
+
+
+def say(sentence: object = "", style: str = "", console: Console = stdout) -> None:
+    """Print literal text, wrapped on a terminal and as one line in a file or pipe."""
+    console.print(Text(literal(sentence), style), soft_wrap=not console.is_terminal)
+
+
+def table(headers: Sequence[object], rows: Iterable[Sequence[object]] = (), left: int = 1) -> Table:
+    """Return a table whose first `left` columns hold text and the others numbers.
+
+    Cells are made literal, except `Text` objects. A long cell folds and is never cut.
+    """
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="bold")
+    for position, header in enumerate(headers):
+        grid.add_column(
+            _cell(header), justify="left" if position < left else "right", overflow="fold"
+        )
+    for row in rows:
+        grid.add_row(*map(_cell, row))
+    return grid
+
+
+def _cell(value: object) -> Text:
+    return value if isinstance(value, Text) else Text(literal(value))
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a `progress(done, total)` callback. The bar shows only on a terminal, then vanishes."""
+    if not stderr.is_terminal:
+        yield lambda done, total: None
+        return
+    from rich import progress
+
+    columns = (
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=stderr, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(literal(description), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def print_json(value: object) -> None:
+    """Print strict JSON: NaN becomes null, and infinities the strings "Infinity", "-Infinity"."""
+    print(json.dumps(_plain(value), indent=2, allow_nan=False))
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # A NumPy array or scalar.
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else json.dumps(value)
+    return value
