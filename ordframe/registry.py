@@ -1,0 +1,239 @@
+"""The measures, learners, wrappers and metrics that are known by name.
+
+Each registry has `names()`, `get(name)` for the class, `create("name(k=3)")` for an instance,
+and `register(name, cls)`. `parse_call` and its kin are the one parser of such text.
+"""
+
+import inspect
+import logging
+import re
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pkgutil import resolve_name
+from typing import Any, TypeVar
+
+from ordframe.calls import format_call as format_call
+from ordframe.calls import parse_call as parse_call
+from ordframe.calls import split_outside_brackets as split_outside_brackets
+from ordframe.discovery import PLUGIN_FAULTS, Offer, Problem, discover, one_line
+from ordframe.errors import UsageError, unknown_name
+
+Result = TypeVar("Result")
+
+UNPACKAGED = "this process"
+"""The origin of a class that was given to `register`."""
+
+_NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
+
+
+@dataclass
+class Entry:
+    """A name, who gave it, and its class or the "module:Class" text that leads to it."""
+
+    name: str
+    origin: str
+    target: Any
+    is_checked: bool = False
+
+
+class Registry:
+    """The classes of one kind, by name. Plugins load on first use, and classes when asked for."""
+
+    def __init__(self, kind: str, base: str) -> None:
+        self.kind = kind
+        self._base = base
+        self._entries: dict[str, Entry] = {}
+
+    def names(self) -> list[str]:
+        """Return the names in alphabetical order, importing no class."""
+        return [entry.name for entry in self.entries()]
+
+    def entries(self) -> list[Entry]:
+        """Return the entries in alphabetical order, importing no class."""
+        _plugins.load()
+        return [self._entries[name] for name in sorted(self._entries)]
+
+    def get(self, name: str) -> type[Any]:
+        """Return the class of that name."""
+        _plugins.load()
+        if name not in self._entries:
+            raise unknown_name(self.kind, name, self.names())
+        entry = self._entries[name]
+        try:
+            return self._load(entry)
+        except UsageError as fault:
+            raise UsageError(str(Problem(entry.origin, str(fault)))) from fault
+
+    def create(self, call: str, **fixed: Any) -> Any:
+        """Return an instance from text such as "reptree(max_depth=3)", and further arguments."""
+        name, arguments = parse_call(call)
+        return instantiate(self.get(name), name, arguments | fixed)
+
+    def name_of(self, cls: type) -> str | None:
+        """Return the name of a class if it has one, importing no other class."""
+        for entry in self.entries():
+            if entry.target in (cls, f"{cls.__module__}:{cls.__qualname__}"):
+                return entry.name
+        return None
+
+    def register(self, name: str, cls: type) -> None:
+        """Name a class without packaging it. A taken name is refused.
+
+        The one exception is a new definition of the same class, as when a notebook cell runs again.
+        """
+        _plugins.load()
+        entry = Entry(name, UNPACKAGED, cls)
+        self._load(entry)
+        holder = self._entries.get(name)
+        if holder and holder.origin == UNPACKAGED and _path(holder.target) == _path(entry.target):
+            self.unregister(name)
+        self._add(entry)
+
+    def unregister(self, name: str) -> None:
+        """Forget a name that was given to `register`."""
+        if name not in self._entries or self._entries[name].origin != UNPACKAGED:
+            raise UsageError(f"No {self.kind} was registered as {name!r} in this process.")
+        del self._entries[name]
+
+    def _add(self, entry: Entry) -> None:
+        if not (isinstance(entry.name, str) and _NAME.fullmatch(entry.name)):
+            raise UsageError(
+                f"The {self.kind} name {entry.name!r} cannot be typed in a model spec. "
+                "Use letters, digits and hyphens."
+            )
+        if entry.name in self._entries:
+            raise UsageError(
+                f"The {self.kind} name {entry.name!r} is taken by "
+                f"{self._entries[entry.name].origin}, which keeps it. Choose another name."
+            )
+        if not isinstance(entry.target, str):
+            self._load(entry)
+        self._entries[entry.name] = entry
+
+    def _load(self, entry: Entry) -> type[Any]:
+        cls: type[Any] = entry.target
+        if entry.is_checked:
+            return cls
+        subject = f"The {self.kind} {entry.name!r}"
+        if isinstance(entry.target, str):
+            try:
+                cls = resolve_name(entry.target)
+            except PLUGIN_FAULTS as fault:
+                raise UsageError(
+                    f"{subject} failed to load from {entry.target} ({one_line(fault)})."
+                ) from fault
+        if flaw := self.flaw_in(cls):
+            raise UsageError(f"{subject} {flaw}.")
+        entry.target, entry.is_checked = cls, True
+        return cls
+
+    def flaw_in(self, cls: object) -> str | None:
+        """Say what keeps something from being a class of this kind, if anything does."""
+        base = resolve_name(self._base)
+        if not isinstance(cls, type):
+            return f"must be a class, not an object of type {type(cls).__name__}"
+        if not issubclass(cls, base):
+            return f"must be a subclass of ordframe.{base.__name__}, and {cls.__name__} is not"
+        if inspect.isabstract(cls):
+            return f"must define {' and '.join(sorted(vars(cls)['__abstractmethods__']))}"
+        if self is wrappers and "learner" not in parameters_of(cls):
+            return "must take a `learner` parameter"
+        return None
+
+
+class _Plugins:
+    """Fills the registries from the installed plugins, once."""
+
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self._has_begun = False
+        # Re-entrant, because a plugin may look up a built-in while it is being imported.
+        self._lock = threading.RLock()
+
+    def load(self, *, warn: bool = True) -> None:
+        with self._lock:
+            if self._has_begun:
+                return
+            self._has_begun = True
+            for found in discover():
+                self._take(found)
+        for problem in self.problems if warn else []:
+            logging.getLogger("ordframe").warning("%s", problem)
+
+    def _take(self, found: Offer | Problem) -> None:
+        if isinstance(found, Problem):
+            self.problems.append(found)
+            return
+        try:
+            _BY_HOOK[found.hook]._add(Entry(found.name, found.origin, found.target))
+        except UsageError as fault:
+            self.problems.append(Problem(found.origin, str(fault)))
+
+
+measures = Registry("measure", "ordframe.lsm:LSM")
+learners = Registry("learner", "ordframe.learner:BaseLearner")
+wrappers = Registry("wrapper", "ordframe.learner:BaseLearner")
+metrics = Registry("metric", "ordframe.metric:Metric")
+REGISTRIES = (measures, learners, wrappers, metrics)
+
+_BY_HOOK = {f"ordframe_{registry.kind}s": registry for registry in REGISTRIES}
+_plugins = _Plugins()
+
+
+def problems() -> list[Problem]:
+    """Return what is wrong with the installed plugins. This imports every class."""
+    _plugins.load(warn=False)
+    found = list(_plugins.problems)
+    for registry in REGISTRIES:
+        for entry in registry.entries():
+            try:
+                registry._load(entry)
+            except UsageError as fault:
+                found.append(Problem(entry.origin, str(fault)))
+    return found
+
+
+def with_registered(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Wrap a function so that it knows this process's registered classes in a worker process."""
+    registered = [
+        (hook, entry)
+        for hook, registry in _BY_HOOK.items()
+        for entry in registry.entries()
+        if entry.origin == UNPACKAGED
+    ]
+    return partial(_call_with, registered, function)
+
+
+def parameters_of(cls: type) -> dict[str, inspect.Parameter]:
+    """Return the parameters that a class takes by name."""
+    parameters = inspect.signature(cls).parameters.values()
+    return {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
+
+
+def instantiate(cls: type[Result], name: str, arguments: dict[str, Any]) -> Result:
+    """Call a class, and explain an unknown or missing argument in the user's terms."""
+    parameters = parameters_of(cls)
+    try:
+        inspect.signature(cls).bind(**arguments)
+    except TypeError as mismatch:
+        if not parameters:
+            raise UsageError(f"{name} takes no options. Remove the brackets.") from None
+        for key in arguments.keys() - parameters.keys():
+            raise unknown_name(f"{name} option", key, parameters) from None
+        raise UsageError(f"{name} is {mismatch}. Write {name}(option=value).") from None
+    return cls(**arguments)
+
+
+def _call_with(
+    registered: list[tuple[str, Entry]], function: Callable[..., Result], /, *args: Any, **keys: Any
+) -> Result:
+    _plugins.load(warn=False)  # The process that sent the work has already warned.
+    for hook, entry in registered:
+        _BY_HOOK[hook]._entries[entry.name] = entry
+    return function(*args, **keys)
+
+
+def _path(cls: type) -> tuple[str, str]:
+    return cls.__module__, cls.__qualname__
