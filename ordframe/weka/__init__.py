@@ -1,0 +1,1 @@
+"""Weka's class names, flags and report layout."""
