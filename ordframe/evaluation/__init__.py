@@ -1,0 +1,1 @@
+"""Folds, metrics, significance tests and experiments."""

@@ -1,0 +1,160 @@
+"""The per-fold results of an experiment, and the statistics that compare its models."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ordframe.arrays import Floats, Ints
+from ordframe.display import Displayable
+from ordframe.errors import UsageError, unknown_name
+from ordframe.evaluation.lookup import find_metric
+from ordframe.evaluation.scores import FoldScores
+from ordframe.evaluation.significance import Estimate, Ranking, TTest, ranking, t_test
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a model has no scores on a data set."""
+
+    dataset: str
+    model: str
+    message: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Displayable):
+    """The result of `compare`. Lists have an entry for each data set, NaN where a model failed."""
+
+    models: tuple[str, ...]
+    datasets: tuple[str, ...]
+    runs: int
+    folds: int
+    seed: int
+    """The seed of the first run; each later run adds 1."""
+    has_order: tuple[bool, ...]
+    """Per data set. Without an order, the metrics that need one are NaN."""
+    test_sizes: Ints
+    """The labelled test rows, indexed [data set, fold of any run]."""
+    results: Mapping[tuple[str, str], FoldScores]
+    """By data set and model, for the pairs that did not fail."""
+    failures: tuple[Failure, ...]
+    _scores: dict[str, Floats] = field(default_factory=dict, init=False)
+
+    def scores(self, metric: str = "accuracy") -> Floats:
+        """Return the scores, indexed [data set, model, fold], the folds of run 1 coming first."""
+        if metric not in self._scores:
+            found = find_metric(metric, has_order=any(self.has_order))
+            scores = np.full((len(self.datasets), len(self.models), self.runs * self.folds), np.nan)
+            for (dataset, model), result in self.results.items():
+                row = self.datasets.index(dataset)
+                if self.has_order[row] or not found.uses_order:
+                    scores[row, self.models.index(model)] = result.of(metric, found)
+            scores.flags.writeable = False
+            self._scores[metric] = scores
+        return self._scores[metric]
+
+    def higher_is_better(self, metric: str) -> bool:
+        return find_metric(metric).higher_is_better
+
+    def mean(self, metric: str = "accuracy") -> dict[str, list[float]]:
+        """Return each model's mean over all folds of all runs."""
+        return {model: [e.mean for e in self._estimates(metric, model)] for model in self.models}
+
+    def interval(
+        self, metric: str = "accuracy", confidence: float = 0.95
+    ) -> dict[str, list[tuple[float, float]]]:
+        """Return the confidence intervals of those means, corrected as the t-test is."""
+        check_level("confidence", confidence)
+        return {
+            model: [estimate.interval(confidence) for estimate in self._estimates(metric, model)]
+            for model in self.models
+        }
+
+    def t_test(
+        self,
+        model: str,
+        baseline: str | None = None,
+        metric: str = "accuracy",
+        significance: float = 0.05,
+    ) -> list[TTest]:
+        """Test a model against a baseline, by default the first model, on each data set."""
+        check_level("significance", significance)
+        baseline = self.models[0] if baseline is None else baseline
+        differences = self._per_fold(metric, model) - self._per_fold(metric, baseline)
+        higher_is_better = self.higher_is_better(metric)
+        return [
+            t_test(
+                self._estimate(row), higher_is_better=higher_is_better, significance=significance
+            )
+            for row in differences
+        ]
+
+    def win_tie_loss(
+        self, metric: str = "accuracy", baseline: str | None = None, significance: float = 0.05
+    ) -> dict[str, tuple[int, int, int]]:
+        """Count the data sets on which each other model beats, ties and loses to the baseline."""
+        baseline = self.models[0] if baseline is None else baseline
+        records = {}
+        for model in (model for model in self.models if model != baseline):
+            seen = Counter(t.outcome for t in self.t_test(model, baseline, metric, significance))
+            records[model] = (seen["win"], seen["tie"], seen["loss"])
+        return records
+
+    def ranking(self, metric: str = "accuracy") -> Ranking:
+        """Return the mean ranks over the data sets, with Friedman's test."""
+        means = np.array(list(self.mean(metric).values())).T
+        return ranking(self.models, -means if self.higher_is_better(metric) else means)
+
+    def to_dict(
+        self, metric: str = "accuracy", baseline: str | None = None, significance: float = 0.05
+    ) -> dict[str, Any]:
+        """Return one metric's means and tests as plain values."""
+        baseline = self.models[0] if baseline is None else baseline
+        records = self.win_tie_loss(metric, baseline, significance)
+        return {
+            "models": list(self.models),
+            "datasets": list(self.datasets),
+            "runs": self.runs,
+            "folds": self.folds,
+            "seed": self.seed,
+            "metric": metric,
+            "higher_is_better": self.higher_is_better(metric),
+            "baseline": baseline,
+            "significance": significance,
+            "mean": self.mean(metric),
+            "interval": self.interval(metric, 1 - significance),
+            "t_test": {
+                model: [asdict(t) for t in self.t_test(model, baseline, metric, significance)]
+                for model in records
+            },
+            "win_tie_loss": records,
+            "ranking": asdict(self.ranking(metric)),
+            "failures": [asdict(failure) for failure in self.failures],
+        }
+
+    def __repr__(self) -> str:
+        return (
+            f"<Comparison of {list(self.models)} on {list(self.datasets)}, "
+            f"{self.runs} x {self.folds} folds>"
+        )
+
+    def _per_fold(self, metric: str, model: str) -> Floats:
+        if model not in self.models:
+            raise unknown_name("model", model, self.models)
+        return self.scores(metric)[:, self.models.index(model)]
+
+    def _estimates(self, metric: str, model: str) -> list[Estimate]:
+        return [self._estimate(row) for row in self._per_fold(metric, model)]
+
+    def _estimate(self, per_fold: Floats) -> Estimate:
+        # In each run every row is tested once and trains in all the other folds.
+        return Estimate.of(per_fold, test_to_training=1 / (self.folds - 1))
+
+
+def check_level(name: str, level: float) -> None:
+    """Refuse a significance or confidence level that is no probability."""
+    if not 0 < level < 1:
+        raise UsageError(f"The {name} level must lie between 0 and 1, not {level}.")

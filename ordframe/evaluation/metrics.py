@@ -1,0 +1,194 @@
+"""The built-in metrics. All heed row weights, and count absent classes in rank distances."""
+
+from typing import ClassVar
+
+import numpy as np
+from scipy.stats import weightedtau
+from sklearn.metrics import cohen_kappa_score
+
+from ordframe.arrays import Floats, Ints
+from ordframe.metric import ConfusionMetric, Predictions, RowMetric
+
+
+class Accuracy(ConfusionMetric):
+    """The share of rows predicted rightly."""
+
+    def from_confusions(self, confusions: Floats) -> Floats:
+        return _mean_over_rows(_distances(confusions) == 0, confusions)
+
+
+class Kappa(ConfusionMetric):
+    """Cohen's kappa, as Weka gives it: accuracy beyond chance agreement."""
+
+    def from_confusions(self, confusions: Floats) -> Floats:
+        totals = confusions.sum(axis=(1, 2))
+        observed = Accuracy().from_confusions(confusions)
+        chance = (confusions.sum(axis=2) * confusions.sum(axis=1)).sum(axis=1) / totals**2
+        return _ratio(observed - chance, 1 - chance, undefined=1.0)
+
+
+class MinimumSensitivity(ConfusionMetric):
+    """The lowest recall among the classes that have test rows."""
+
+    def from_confusions(self, confusions: Floats) -> Floats:
+        recalls = _mean_per_class(_distances(confusions) == 0, confusions)
+        return np.asarray(np.nanmin(recalls, axis=1))
+
+
+class MAE(ConfusionMetric):
+    """The mean distance in ranks between the actual and the predicted class."""
+
+    higher_is_better = False
+    uses_order = True
+
+    def from_confusions(self, confusions: Floats) -> Floats:
+        return _mean_over_rows(_distances(confusions), confusions)
+
+
+class AverageMAE(MAE):
+    """The rank MAE of each class that has test rows, averaged: rare classes count in full."""
+
+    def from_confusions(self, confusions: Floats) -> Floats:
+        return np.asarray(np.nanmean(_mean_per_class(_distances(confusions), confusions), axis=1))
+
+
+class MaximumMAE(MAE):
+    """The rank MAE of the worst class."""
+
+    def from_confusions(self, confusions: Floats) -> Floats:
+        return np.asarray(np.nanmax(_mean_per_class(_distances(confusions), confusions), axis=1))
+
+
+class OffByOneAccuracy(ConfusionMetric):
+    """The share of rows predicted at most one rank away."""
+
+    uses_order = True
+
+    def from_confusions(self, confusions: Floats) -> Floats:
+        return _mean_over_rows(_distances(confusions) <= 1, confusions)
+
+
+class LinearKappa(ConfusionMetric):
+    """Cohen's kappa, with each mistake costing its distance in ranks."""
+
+    uses_order = True
+    costs: ClassVar[str] = "linear"
+
+    def from_confusions(self, confusions: Floats) -> Floats:
+        return np.array([self._kappa(confusion) for confusion in confusions])
+
+    def _kappa(self, confusion: Floats) -> float:
+        actual, predicted, weights = _cells(confusion)
+        if np.array_equal(actual, predicted):  # With one class the formula is 0/0.
+            return 1.0
+        ranks = np.arange(len(confusion))
+        kappa = cohen_kappa_score(
+            actual, predicted, labels=ranks, weights=self.costs, sample_weight=weights
+        )
+        return float(kappa)
+
+
+class QuadraticKappa(LinearKappa):
+    """Cohen's kappa, with each mistake costing its squared distance in ranks."""
+
+    costs = "quadratic"
+
+
+class KendallTau(ConfusionMetric):
+    """Kendall's tau-b between actual and predicted ranks; 0 if either is constant."""
+
+    uses_order = True
+
+    def from_confusions(self, confusions: Floats) -> Floats:
+        return np.array([self._correlation(*_cells(confusion)) for confusion in confusions])
+
+    def _correlation(self, actual: Ints, predicted: Ints, weights: Floats) -> float:
+        if np.ptp(actual) == 0 or np.ptp(predicted) == 0:
+            return 0.0
+        # A pair of cells stands for the product of their weights in pairs of rows.
+        found = weightedtau(actual, predicted, rank=False, weigher=weights.item, additive=False)
+        return float(found.statistic)
+
+
+class SpearmanRho(ConfusionMetric):
+    """Spearman's rho between actual and predicted ranks; 0 if either is constant."""
+
+    uses_order = True
+
+    def from_confusions(self, confusions: Floats) -> Floats:
+        # SciPy's takes no weights.
+        actual, actual_spread = _centred_midranks(confusions.sum(axis=2))
+        predicted, predicted_spread = _centred_midranks(confusions.sum(axis=1))
+        covariance = np.einsum("fa,fap,fp->f", actual, confusions, predicted)
+        return _ratio(covariance, np.sqrt(actual_spread * predicted_spread), undefined=0.0)
+
+
+class RankedProbabilityScore(RowMetric):
+    """The squared error of the cumulative probabilities, summed over the cuts."""
+
+    higher_is_better = False
+    uses_order = True
+
+    def per_row(self, predictions: Predictions) -> Floats:
+        return _sum_of_squares(_probability_errors(predictions).cumsum(axis=1))
+
+
+class ProbabilityMAE(RowMetric):
+    """Weka's "Mean absolute error": of the probabilities, not of the ranks."""
+
+    higher_is_better = False
+
+    def per_row(self, predictions: Predictions) -> Floats:
+        errors = np.abs(_probability_errors(predictions))
+        return np.asarray(errors.sum(axis=1) / predictions.n_classes)
+
+
+class ProbabilityRMSE(RowMetric):
+    """Weka's "Root mean squared error", of the probabilities."""
+
+    higher_is_better = False
+
+    def per_row(self, predictions: Predictions) -> Floats:
+        return _sum_of_squares(_probability_errors(predictions)) / predictions.n_classes
+
+    def score_folds(self, predictions: Predictions, starts: Ints) -> Floats:
+        return np.sqrt(super().score_folds(predictions, starts))
+
+
+def _distances(confusions: Floats) -> Ints:
+    ranks = np.arange(confusions.shape[1])
+    return np.abs(ranks[:, np.newaxis] - ranks)
+
+
+def _mean_over_rows(per_cell: np.ndarray, confusions: Floats) -> Floats:
+    return np.asarray((per_cell * confusions).sum(axis=(1, 2)) / confusions.sum(axis=(1, 2)))
+
+
+def _mean_per_class(per_cell: np.ndarray, confusions: Floats) -> Floats:
+    return _ratio((per_cell * confusions).sum(axis=2), confusions.sum(axis=2), undefined=np.nan)
+
+
+def _ratio(above: Floats, below: Floats, undefined: float) -> Floats:
+    return np.divide(above, below, out=np.full(above.shape, undefined), where=below > 0)
+
+
+def _cells(confusion: Floats) -> tuple[Ints, Ints, Floats]:
+    """Return a confusion matrix as weighted rows: actual classes, predicted classes, weights."""
+    actual, predicted = np.nonzero(confusion)
+    return actual, predicted, confusion[actual, predicted]
+
+
+def _centred_midranks(counts: Floats) -> tuple[Floats, Floats]:
+    """Return each class's midrank less the mean one, and their weighted sum of squares."""
+    midranks = counts.cumsum(axis=1) - counts / 2 - counts.sum(axis=1, keepdims=True) / 2
+    return midranks, (counts * midranks**2).sum(axis=1)
+
+
+def _probability_errors(predictions: Predictions) -> Floats:
+    errors = predictions.probabilities.copy()
+    errors[np.arange(len(errors)), predictions.actual] -= 1
+    return errors
+
+
+def _sum_of_squares(rows: Floats) -> Floats:
+    return np.asarray(np.einsum("rc,rc->r", rows, rows))

@@ -1,0 +1,108 @@
+"""What one model predicted for every test row, and the figures that follow from it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ordframe.arrays import Floats, Ints
+from ordframe.display import Displayable
+from ordframe.evaluation.lookup import find_metric
+from ordframe.evaluation.plugin import BUILT_IN
+from ordframe.metric import Predictions
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(Displayable):
+    """The result of `cross_validate` or `evaluate`.
+
+    Arrays have a row for each test row, in file order, and give classes as positions in
+    `classes`. Metrics are weighted, pooled over the folds, and ignore unlabelled rows.
+    """
+
+    model: str
+    dataset: str
+    classes: tuple[Any, ...]
+    has_order: bool
+    """Whether `classes` is an order. If not, the metrics that need one are refused."""
+    actual: Ints
+    """-1 for an unlabelled row."""
+    predicted: Ints
+    probabilities: Floats
+    weights: Floats
+    folds: tuple[Ints, ...]
+    """Each fold's test rows, in Weka's order. A separate test set is a single fold."""
+    priors: Floats
+    """For each fold, ZeroR's probabilities from its training rows."""
+
+    def score(self, metric: str) -> float:
+        """Return any registered metric; NaN if no test row has a label."""
+        found = find_metric(metric, has_order=self.has_order)
+        return float(found.score(self._scored)) if len(self._scored) else np.nan
+
+    def scores(self) -> dict[str, float]:
+        """Return every built-in metric that applies."""
+        names = [name for name in BUILT_IN if self.has_order or not find_metric(name).uses_order]
+        return {name: self.score(name) for name in names}
+
+    @property
+    def accuracy(self) -> float:
+        """The share of rows predicted rightly, as a fraction."""
+        return self.score("accuracy")
+
+    @property
+    def mae(self) -> float:
+        """The mean distance in ranks between the actual and the predicted class."""
+        return self.score("mae")
+
+    @property
+    def probability_mae(self) -> float:
+        """Weka's "Mean absolute error": of the probabilities, not of the ranks."""
+        return self.score("probability_mae")
+
+    @property
+    def kappa(self) -> float:
+        return self.score("kappa")
+
+    @property
+    def confusion(self) -> Floats:
+        """The summed weights, with a row for each actual class and a column for each predicted."""
+        return self._scored.confusion
+
+    @property
+    def fold_of_row(self) -> Ints:
+        """The fold, from 0, in which each row was tested."""
+        fold_of_row = np.empty(len(self.actual), dtype=np.int64)
+        for fold, rows in enumerate(self.folds):
+            fold_of_row[rows] = fold
+        return fold_of_row
+
+    @property
+    def baseline(self) -> Floats:
+        """ZeroR's probabilities for each row, by which Weka's relative errors are divided."""
+        return self.priors[self.fold_of_row]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the summary as plain values, with None for a metric that does not apply."""
+        return {
+            "model": self.model,
+            "dataset": self.dataset,
+            "classes": list(self.classes),
+            "has_order": self.has_order,
+            "rows": len(self._scored),
+            "folds": len(self.folds),
+            **dict.fromkeys(BUILT_IN),
+            **self.scores(),
+            "confusion": self.confusion.tolist(),
+        }
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.model!r} on {self.dataset!r}: accuracy {self.accuracy:.4f}>"
+
+    @cached_property
+    def _scored(self) -> Predictions:
+        rows = (self.actual >= 0) & (self.weights > 0)
+        return Predictions(
+            self.actual[rows], self.predicted[rows], self.probabilities[rows], self.weights[rows]
+        )

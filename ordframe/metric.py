@@ -1,0 +1,101 @@
+"""The interface that every metric implements, and the predictions that it scores."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import ClassVar
+
+import numpy as np
+
+from ordframe.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Labelled test rows with weights above 0, and what a model made of them.
+
+    Classes are ranks from 0. Any of them may be absent from `actual` and from `predicted`.
+    """
+
+    actual: Ints
+    predicted: Ints
+    probabilities: Floats
+    """A column for each class, in rank order."""
+    weights: Floats
+
+    def __len__(self) -> int:
+        return len(self.actual)
+
+    def __getitem__(self, rows: slice) -> "Predictions":
+        return Predictions(
+            self.actual[rows], self.predicted[rows], self.probabilities[rows], self.weights[rows]
+        )
+
+    @property
+    def n_classes(self) -> int:
+        return int(self.probabilities.shape[1])
+
+    @property
+    def confusion(self) -> Floats:
+        """The summed weights, with a row for each actual class and a column for each predicted."""
+        return np.asarray(self.confusions(np.array([0, len(self)]))[0])
+
+    def confusions(self, starts: Ints) -> Floats:
+        """Return a confusion matrix for each fold. Fold `f` is rows `starts[f]:starts[f + 1]`."""
+        n_folds, size = len(starts) - 1, self.n_classes
+        cells = (_fold_of_row(starts) * size + self.actual) * size + self.predicted
+        totals = np.bincount(cells, self.weights, n_folds * size * size)
+        return totals.astype(np.float64, copy=False).reshape(n_folds, size, size)
+
+
+class Metric(ABC):
+    """A figure of merit for predictions. Write `score`, and say which direction is better."""
+
+    higher_is_better: ClassVar[bool] = True
+    uses_order: ClassVar[bool] = False
+    """Whether the score means anything only when the classes are ordered."""
+    uses_probabilities: ClassVar[bool] = True
+    """False lets a scorer work with classifiers that have no `predict_proba`."""
+
+    @abstractmethod
+    def score(self, predictions: Predictions) -> float:
+        """Return the score of at least one row."""
+
+    def score_folds(self, predictions: Predictions, starts: Ints) -> Floats:
+        """Return the score of each fold, NaN for one without rows. Override it only for speed."""
+        folds = [predictions[start:stop] for start, stop in pairwise(starts)]
+        return np.array([self.score(fold) if len(fold) else np.nan for fold in folds], dtype=float)
+
+
+class ConfusionMetric(Metric):
+    """A metric that the confusion matrix decides, so that experiments can add it afterwards."""
+
+    uses_probabilities = False
+
+    @abstractmethod
+    def from_confusions(self, confusions: Floats) -> Floats:
+        """Return a score for each matrix in a stack: [fold, actual, predicted]. None is empty."""
+
+    def score(self, predictions: Predictions) -> float:
+        return float(self.from_confusions(predictions.confusion[np.newaxis])[0])
+
+
+class RowMetric(Metric):
+    """A metric that is the weighted mean of one figure for each row."""
+
+    @abstractmethod
+    def per_row(self, predictions: Predictions) -> Floats:
+        """Return each row's figure."""
+
+    def score(self, predictions: Predictions) -> float:
+        return float(self.score_folds(predictions, np.array([0, len(predictions)]))[0])
+
+    def score_folds(self, predictions: Predictions, starts: Ints) -> Floats:
+        fold, n_folds, weights = _fold_of_row(starts), len(starts) - 1, predictions.weights
+        totals = np.bincount(fold, weights * self.per_row(predictions), n_folds)
+        with np.errstate(invalid="ignore"):
+            return np.asarray(totals / np.bincount(fold, weights, n_folds))
+
+
+def _fold_of_row(starts: Ints) -> Ints:
+    return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])
