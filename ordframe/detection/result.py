@@ -1,0 +1,123 @@
+"""What detection finds. Classes appear under their labels."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from ordframe.arrays import Floats
+from ordframe.display import Displayable
+
+Label = Any
+Verdict = Literal["ordinal", "ambiguous", "not-ordinal"]
+Conclusion = Literal["ordered", "partly-ordered", "not-ordered", "no-evidence", "untested"]
+
+
+@dataclass(frozen=True)
+class Violation:
+    """Three classes in order, whose outer two separate less well than one does from the middle."""
+
+    first: Label
+    middle: Label
+    last: Label
+    amount: float
+
+
+@dataclass(frozen=True)
+class Swap:
+    """Neighbouring blocks of the order that can move, leaving an ordinal arrangement."""
+
+    blocks: list[list[Label]]
+    any_order: bool
+    """True if the blocks can come in any order; False if their sequence can only be reversed."""
+
+
+@dataclass(frozen=True)
+class FeatureTrend:
+    """How a feature follows the order."""
+
+    name: str
+    correlation: float
+    """With the rank of a row's class. Positive if the feature rises along the order."""
+
+
+@dataclass(frozen=True)
+class OrderCheck:
+    """How well a given order, of all the classes or of some, fits."""
+
+    order: list[Label]
+    is_arrangement: bool
+    violation: float
+    n_violations: int
+    violations: list[Violation]
+    holds_in: float | None
+    """The share of resamples in which every triple is strictly in order; None without resamples."""
+    is_confirmed: bool
+    is_refuted: bool
+    """Whether one and the same triple is out of order in every resample."""
+
+
+@dataclass(frozen=True, eq=False)
+class Detection(Displayable):
+    """The order of the classes, and how far to trust it. Read `conclusion` first."""
+
+    conclusion: Conclusion
+    """What the resamples show: the whole order, part of it, that there is none, or nothing."""
+    reliable: bool
+    """Whether the conclusion is "ordered"."""
+    support: float | None
+    """The share of resamples that gave the same order; None without resamples."""
+    order: list[Label]
+    """The ordinal arrangement or else the nearest order, turned to agree with the declared one."""
+    uncertain: list[tuple[Label, Label]]
+    """The neighbours in `order` that the resamples do not keep on their own sides."""
+    too_small: list[Label]
+    """The classes with too few rows to resample. Their places are uncertain."""
+    positions: Floats
+    """Where each class lies along the order's axis, from 0 to 1. Indexed like `order`."""
+    position_intervals: Floats
+    """The 95% range of each position over the resamples, as (low, high); NaN where unknown."""
+
+    verdict: Verdict
+    """By the published definition, which takes no account of noise."""
+    classes: list[Label]
+    """The classes that have rows, in declared order."""
+    counts: list[int]
+    matrix: Floats
+    """The pairwise separability matrix, indexed like `classes`. Scores may be infinite."""
+    violation: float
+    """The total violation of `order`: 0 for an arrangement."""
+    violation_share: float
+    """`violation` over the sum of all the differences that the triples compare, from 0 to 1."""
+    n_violations: int
+    violations: list[Violation]
+    """The triples that violate `order`, worst first; at most 1,000."""
+    swaps: list[Swap]
+    """With the verdict "ambiguous", the moves that lead to the other arrangements."""
+
+    declared: OrderCheck | None
+    """The check of the declared order; None if the labels declare none."""
+    chains: list[OrderCheck]
+    """The longest ordered chains among subsets of the classes, clearest first."""
+    features: list[FeatureTrend]
+    """The features, those that follow `order` most closely first."""
+
+    measure: str
+    scale: str
+    resamples: int
+    """How many were drawn before the answer was settled."""
+    seed: int
+    notes: list[str]
+
+    @property
+    def is_declared_order(self) -> bool | None:
+        """Whether `order` is the declared order; None if the labels declare none."""
+        return None if self.declared is None else self.order == self.declared.order
+
+    @property
+    def ordered_matrix(self) -> Floats:
+        """The matrix indexed like `order`."""
+        places = [self.classes.index(label) for label in self.order]
+        return self.matrix[places][:, places]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the findings as plain lists and dictionaries, under the same names."""
+        return asdict(self)
