@@ -1,0 +1,143 @@
+"""The arguments and options that commands share.
+
+A command that reads data takes all the data options as one parameter:
+
+    @with_data_options
+    def info(file: DataFile, options: DataOptions, json: Json = False) -> None:
+        data = options.load(file)
+"""
+
+import csv
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from ordframe.data import Dataset
+
+DETECT = "detect"
+
+DataFile = Annotated[
+    Path, typer.Argument(metavar="FILE", help="An ARFF, CSV, TSV, Parquet or Excel file.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+
+
+def _data(name: str, metavar: str, text: str, panel: str = "Data") -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel=panel)
+
+
+def _table(name: str, metavar: str, text: str) -> Any:
+    return _data(name, metavar, text, "Tables that are ambiguous")
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """How a file is read. Enough for a command that needs no target."""
+
+    delimiter: Annotated[
+        str | None, _table("--delimiter", "CHAR", "What separates the cells; also tab or space.")
+    ] = None
+    decimal: Annotated[str | None, _table("--decimal", "CHAR", "The decimal mark: . or ,")] = None
+    header: Annotated[
+        int | None, _table("--header", "LINE", "The line of the column names; 0 for none.")
+    ] = None
+    sheet: Annotated[str | None, _table("--sheet", "NAME", "The sheet of a workbook.")] = None
+    nominal: Annotated[
+        list[str] | None, _table("--nominal", "A,B", "Columns to read as labels, exactly as typed.")
+    ] = None
+
+    def read(self, path: Path, **choices: Any) -> "Dataset":
+        """Read a file as it is: a test file, say, that is then aligned to the training data."""
+        from ordframe.data import read
+
+        return read(
+            path,
+            delimiter=self.delimiter,
+            decimal=self.decimal,
+            header=self.header,
+            sheet=self.sheet,
+            nominal=_all_items(self.nominal),
+            **choices,
+        )
+
+
+@dataclass(frozen=True)
+class DataOptions(TableOptions):
+    """How a file is read, and what its classes and features are."""
+
+    target: Annotated[
+        str | None, _data("--target", "NAME", "The column of classes. Default: the last.")
+    ] = None
+    order: Annotated[
+        str | None, _data("--order", "A,B,C|detect", "The classes, lowest first, or detect.")
+    ] = None
+    bins: Annotated[int | None, _data("--bins", "N", "Cut a numeric target into N classes.")] = None
+    binning: Annotated[
+        str, _data("--binning", "width|frequency", "What the bins have in equal measure.")
+    ] = "width"
+    ignore: Annotated[list[str] | None, _data("--ignore", "A,B", "Columns to leave out.")] = None
+    ranked: Annotated[
+        list[str] | None,
+        _data("--ranked", "A,B", "Nominal features with ordered labels; or NAME=low,mid,high."),
+    ] = None
+
+    @property
+    def detects_order(self) -> bool:
+        """Whether the user gave `--order detect`, which `load` leaves to the command."""
+        return self.order == DETECT
+
+    def load(self, path: Path) -> "Dataset":
+        """Read a file and apply every option. The command shows the result's `notes`."""
+        return self.read(
+            path,
+            target=self.target,
+            order=None if self.order is None or self.detects_order else items(self.order),
+            bins=self.bins,
+            binning=self.binning,
+            ignore=_all_items(self.ignore),
+            ranked=_rankings(self.ranked or []),
+        )
+
+
+def with_data_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show a command's `options` parameter to Typer as one option for each field of its class."""
+    signature = inspect.signature(command, eval_str=True)
+    group = signature.parameters["options"].annotation
+    fields = inspect.signature(group).parameters
+    own = [each for each in signature.parameters.values() if each.name != "options"]
+    # The options of the most derived class, which matter most, are listed first.
+    shared = sorted(fields.values(), key=lambda each: each.name not in group.__annotations__)
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own, *shared)]
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        options = group(**{name: arguments.pop(name) for name in fields})
+        command(options=options, **arguments)
+
+    run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
+
+
+def items(text: str) -> list[str]:
+    """Split a list at its commas. An item that holds a comma goes in double quotes."""
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [item.strip() for row in rows for item in row if item.strip()]
+
+
+def _all_items(texts: Iterable[str] | None) -> list[str]:
+    return [item for text in texts or () for item in items(text)]
+
+
+def _rankings(texts: Iterable[str]) -> dict[str, list[str] | None]:
+    rankings: dict[str, list[str] | None] = {}
+    for text in texts:
+        name, equals, order = text.partition("=")
+        rankings |= {name.strip(): items(order)} if equals else dict.fromkeys(items(text))
+    return rankings

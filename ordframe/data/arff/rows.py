@@ -1,0 +1,159 @@
+"""Parse rows token by token. This defines what every row means."""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from ordframe.arrays import Floats
+from ordframe.data.arff.tokens import BRACES, MISSING, number, tokenize, unquote, weight
+from ordframe.data.attribute import Attribute
+from ordframe.data.dataset import Dataset
+from ordframe.data.dates import DateFormat
+from ordframe.data.limits import check_cells
+from ordframe.data.wording import at_line, counted, excerpt, listing
+from ordframe.errors import DataError
+
+
+class RowParser:
+    """Turns lines into rows of floats, and keeps the texts and bags that the floats refer to."""
+
+    def __init__(self, attributes: list[Attribute]) -> None:
+        self.attributes = attributes
+        # An omitted sparse value is 0, which for a string attribute stands for the empty string.
+        self._codes = {each.name: {"": 0} for each in attributes if not each.can_be_feature}
+        self._bags: dict[str, list[Dataset]] = {}
+        self._bag_rows = 0
+        self._lock = threading.Lock()
+        self._converters = [self._converter(attribute) for attribute in attributes]
+        self.labelless = [
+            position
+            for position, each in enumerate(attributes)
+            if each.type == "nominal" and not each.labels
+        ]
+
+    def dataset(self, relation: str, values: Floats, weights: Floats) -> Dataset:
+        """Return the rows that this parser filled in as a `Dataset`."""
+        values[:, self.labelless] = np.nan
+        contents: dict[str, list[Any]] = {name: list(codes) for name, codes in self._codes.items()}
+        return Dataset(relation, self.attributes, values, weights, contents | self._bags)
+
+    def fill(self, lines: Sequence[str], first_line: int, values: Floats, weights: Floats) -> int:
+        """Parse lines into the top of the zeroed `values`, and return the number of rows."""
+        row = 0
+        for line_number, line in enumerate(lines, first_line):
+            try:
+                if tokens := tokenize(line):
+                    parse = self._sparse if tokens[0] == "{" else self._dense
+                    rest = parse(tokens, line, values[row])
+                    weights[row] = weight(rest) if rest else 1.0
+                    row += 1
+            except DataError as error:
+                raise at_line(line_number, error) from None
+        return row
+
+    def value(self, position: int, token: str) -> float:
+        """Return what a token stands for in a column."""
+        if token == MISSING:
+            return math.nan
+        try:
+            return self._converters[position](token)
+        except DataError:
+            raise
+        except (KeyError, ValueError):
+            raise _bad_value(self.attributes[position], unquote(token)) from None
+
+    def _dense(self, tokens: list[str], line: str, row: Floats) -> list[str]:
+        count = min(
+            (tokens.index(brace) for brace in BRACES if brace in tokens), default=len(tokens)
+        )
+        if count != len(row):
+            raise self._wrong_length(tokens[:count], line)
+        row[:] = list(map(self.value, range(count), tokens))
+        return tokens[count:]
+
+    def _sparse(self, tokens: list[str], line: str, row: Floats) -> list[str]:
+        end = tokens.index("}") if "}" in tokens else 0
+        if end % 2 == 0 or "{" in tokens[1:end]:
+            raise DataError(
+                f"{excerpt(line.strip())} is not a sparse row. Write {{index value, index value}}."
+            )
+        previous = -1
+        for token, value in zip(tokens[1:end:2], tokens[2:end:2], strict=True):
+            text = unquote(token)
+            position = int(text) if text.isascii() and text.isdigit() and len(text) < 19 else -1
+            if not previous < position < len(row):
+                raise DataError(
+                    f"the sparse index {excerpt(text)} is out of place. Indices must rise, and "
+                    f"lie from 0 to {len(row) - 1}."
+                )
+            row[position] = self.value(position, value)
+            previous = position
+        return tokens[end + 1 :]
+
+    def _wrong_length(self, tokens: list[str], line: str) -> DataError:
+        width = len(self.attributes)
+        problem = f"{excerpt(line.strip())} has {counted(len(tokens), 'value')} instead of {width}"
+        if len(tokens) > width:
+            return DataError(
+                f"{problem}, so {excerpt(tokens[width])} is left over. Remove it, or put values "
+                "with spaces or commas in quotes."
+            )
+        return DataError(
+            f"{problem}, so {excerpt(self.attributes[len(tokens)].name)} has none. Keep each row "
+            "on one line, and write ? for a missing value: ,, is only a separator."
+        )
+
+    def _converter(self, attribute: Attribute) -> Callable[[str], float]:
+        match attribute.type:
+            case "numeric":
+                return number
+            case "nominal":
+                codes = {label: code for code, label in enumerate(attribute.labels)}
+                return lambda token: codes[unquote(token)]
+            case "date":
+                parse = lru_cache(maxsize=4096)(DateFormat(attribute.date_format).parse)
+                return lambda token: parse(unquote(token))
+            case "string":
+                return partial(self._text_code, self._codes[attribute.name])
+        inner = RowParser(attribute.children)
+        self._bags[attribute.name] = [inner._bag(attribute.name, "")]
+        return partial(self._bag_code, attribute.name, inner)
+
+    def _text_code(self, codes: dict[str, int], token: str) -> int:
+        with self._lock:
+            return codes.setdefault(unquote(token), len(codes))
+
+    def _bag_code(self, name: str, inner: "RowParser", token: str) -> int:
+        with self._lock:
+            try:
+                self._bags[name].append(inner._bag(name, unquote(token)))
+            except DataError as error:
+                raise DataError(f"inside {excerpt(name)}, {error}") from None
+            return len(self._bags[name]) - 1
+
+    def _bag(self, name: str, text: str) -> Dataset:
+        lines = split_lines(text)
+        self._bag_rows += len(lines)
+        check_cells(self._bag_rows, len(self.attributes))
+        values, weights = np.zeros((len(lines), len(self.attributes))), np.ones(len(lines))
+        count = self.fill(lines, 1, values, weights)
+        return self.dataset(name, values[:count], weights[:count])
+
+
+def split_lines(text: str) -> list[str]:
+    """Split at LF, CR and CRLF alone: to ARFF, Unicode's other line ends are letters."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def _bad_value(attribute: Attribute, text: str) -> DataError:
+    value, name = excerpt(text), excerpt(attribute.name)
+    if attribute.type == "nominal":
+        return DataError(
+            f"{value} is not a label of {name}. Declare it, or use {listing(attribute.labels)}."
+        )
+    kind = "a number" if attribute.type == "numeric" else f"a date as {attribute.date_format!r}"
+    return DataError(f"{name} needs {kind}, not {value}. Correct it, or write ? for missing.")

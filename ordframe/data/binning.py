@@ -1,0 +1,103 @@
+"""Cut numbers into bins, with the cuts and labels of Weka's unsupervised Discretize."""
+
+from collections.abc import Callable, Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+from itertools import pairwise
+
+import numpy as np
+
+from ordframe.arrays import Floats
+from ordframe.data.attribute import Attribute
+from ordframe.data.wording import excerpt, number_text
+from ordframe.errors import DataError, UsageError, unknown_name
+
+MAX_BINS = 1000
+
+# Wide enough for the whole digits of the largest float.
+_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def binned(
+    attribute: Attribute, column: Floats, weights: Floats, bins: int, method: str
+) -> tuple[Attribute, Floats]:
+    """Return a numeric column as a nominal one whose labels are its bins."""
+    if method not in _METHODS:
+        raise unknown_name("binning", method, _METHODS)
+    if not 2 <= bins <= MAX_BINS:
+        raise UsageError(f"--bins must be from 2 to {MAX_BINS}, not {bins}.")
+    if attribute.type != "numeric":
+        raise UsageError(
+            f"The target {excerpt(attribute.name)} is {attribute.type}, and only numbers can be "
+            "binned. Leave out --bins, or name a numeric column with --target."
+        )
+    # Infinities cannot place a cut; they fall into the outer bins.
+    known = np.isfinite(column)
+    if not known.any():
+        raise DataError(
+            f"The target {excerpt(attribute.name)} has no values to bin. Name another with --target."
+        )
+    cuts = _METHODS[method](column[known], weights[known], bins)
+    nominal = Attribute(attribute.name, "nominal", bin_labels(cuts), attribute.weight, cuts=cuts)
+    return nominal, bin_codes(column, cuts)
+
+
+def bin_codes(column: Floats, cuts: Sequence[float]) -> Floats:
+    """Return each value's bin. A value on a cut goes to the lower bin."""
+    return np.where(np.isnan(column), np.nan, np.searchsorted(cuts, column))
+
+
+def bin_labels(cuts: Sequence[float]) -> list[str]:
+    """Return Weka's labels, whose quotes are part of the text."""
+    if not cuts:
+        return ["'All'"]
+    edges = [_six_decimals(cut) for cut in cuts]
+    if len(set(edges[:-1])) < len(edges[:-1]):  # Weka gives up on cuts this close.
+        edges = [number_text(cut) for cut in cuts]
+    closed = [f"'({low}-{high}]'" for low, high in pairwise(["-inf", *edges])]
+    return [*closed, f"'({edges[-1]}-inf)'"]
+
+
+def _six_decimals(value: float) -> str:
+    rounded = Decimal(value).quantize(Decimal("1e-6"), context=_ROUNDING)
+    return f"{rounded:f}".rstrip("0").removesuffix(".")
+
+
+def _equal_width(values: Floats, weights: Floats, bins: int) -> list[float]:
+    lowest, highest = float(values.min()), float(values.max())
+    width = (highest - lowest) / bins
+    if np.isinf(width):
+        raise DataError("The target's range is too wide for equal bins. Use --binning frequency.")
+    return sorted({lowest + width * step for step in range(1, bins)}) if width > 0 else []
+
+
+def _equal_frequency(values: Floats, weights: Floats, bins: int) -> list[float]:
+    distinct, positions = np.unique(values, return_inverse=True)
+    gaps = (distinct[:-1] / 2 + distinct[1:] / 2).tolist()
+    above = float(weights.sum())
+    wanted = above / bins
+    cuts: list[float] = []
+    count = 0.0
+    spare: tuple[float, float] | None = None  # The last gap passed over, and the count below it.
+    for gap, weight in zip(gaps, np.bincount(positions, weights).tolist(), strict=False):
+        count += weight
+        above -= weight
+        if count < wanted:
+            spare = gap, count
+            continue
+        if spare and wanted - spare[1] < count - wanted:
+            cuts.append(spare[0])
+            count -= spare[1]
+            spare = gap, count
+        else:
+            cuts.append(gap)
+            count, spare = 0.0, None
+        if len(cuts) == bins - 1:
+            return cuts
+        wanted = (above + count) / (bins - len(cuts))
+    return [*cuts, spare[0]] if spare else cuts
+
+
+_METHODS: dict[str, Callable[[Floats, Floats, int], list[float]]] = {
+    "width": _equal_width,
+    "frequency": _equal_frequency,
+}

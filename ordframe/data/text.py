@@ -1,0 +1,33 @@
+"""A file's bytes and text, unpacked if its name ends in .gz."""
+
+import gzip
+import zlib
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from ordframe.data.limits import check_expansion, expansion_limit
+from ordframe.errors import DataError
+
+
+def read_text(path: Path) -> str:
+    """Return a file's text, with its line ends as they are."""
+    match = from_bytes(_read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise DataError("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return str(match)
+
+
+def _read_bytes(path: Path) -> bytes:
+    size = path.stat().st_size
+    if path.suffix.lower() != ".gz":
+        check_expansion(size, size)
+        return path.read_bytes()
+    try:
+        with gzip.open(path) as file:
+            # Seeking unpacks without keeping anything.
+            check_expansion(size, file.seek(expansion_limit(size) + 1))
+            file.rewind()
+            return file.read()
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise DataError(f"it cannot be unpacked ({error}). Compress or fetch it again.") from None

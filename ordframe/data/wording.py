@@ -1,0 +1,40 @@
+"""How values are spelled in labels and messages."""
+
+from collections.abc import Sequence
+
+from ordframe.errors import DataError
+
+_MOST_LISTED = 8
+_LONGEST_EXCERPT = 80
+
+
+def number_text(value: float) -> str:
+    """Return the shortest text that reads back as `value`, with no '.0' on a whole number."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def folded(label: str) -> str:
+    """Return what is left of a label when case and spacing are set aside."""
+    return "".join(label.split()).casefold()
+
+
+def excerpt(text: str) -> str:
+    """Quote a user's text for a message: on one line, short, and with no control characters."""
+    return repr(text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "...")
+
+
+def listing(texts: Sequence[str]) -> str:
+    """Quote the first few of `texts`, and count the rest."""
+    shown = ", ".join(map(excerpt, texts[:_MOST_LISTED]))
+    others = len(texts) - _MOST_LISTED
+    return f"{shown} and {others:,} more" if others > 0 else shown
+
+
+def counted(count: int, noun: str) -> str:
+    """Return '1 row' or '2 rows'."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def at_line(number: int, problem: object) -> DataError:
+    """Return the error for a fault on a line. `read` puts the file's name in front."""
+    return DataError(f"line {number}: {problem}")

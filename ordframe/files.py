@@ -1,0 +1,41 @@
+"""Write files so that a failure leaves the old one whole."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from ordframe.errors import UsageError
+
+FilePath = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
+    """Yield a binary file that takes the place of `path` if the block ends without an error."""
+    given = Path(path).expanduser()
+    if given.is_dir():
+        raise UsageError(f"Cannot write {path}: it is a folder. Name a file.")
+    if given.exists() and not given.is_file():  # A device or a pipe must not be replaced.
+        with given.open("wb") as stream:
+            yield stream
+        return
+    final = given.resolve()
+    if not final.parent.is_dir():
+        raise UsageError(f"Cannot write {path}: there is no folder {given.parent}. Create it.")
+    if not all(os.access(place, os.W_OK) for place in (final.parent, final) if place.exists()):
+        raise UsageError(f"Cannot write {path}: it is read-only. Choose another place.")
+    draft = final.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with draft.open("xb") as file:
+            if final.exists():
+                shutil.copymode(final, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(final)
+    finally:
+        draft.unlink(missing_ok=True)
