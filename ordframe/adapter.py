@@ -1,0 +1,108 @@
+"""Any scikit-learn classifier with `predict_proba` as a learner."""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+from sklearn.utils.validation import has_fit_parameter
+
+from ordframe.arrays import Floats, Ints
+from ordframe.encoding import Encoding
+from ordframe.errors import UsageError
+from ordframe.learner import BaseLearner
+from ordframe.schema import Schema
+
+_MAX_RESAMPLE_GROWTH = 10
+
+
+class AdaptedLearner(BaseLearner):
+    """Feeds a scikit-learn classifier what it can take, and fills the gaps in its answers.
+
+    Nominal columns are one-hot coded. Missing numbers are filled in, and weights are turned into
+    repeated rows, unless the classifier takes them itself. Rows of one class, or rows that are all
+    alike, fit no classifier and give their class shares.
+    """
+
+    @abstractmethod
+    def _new_estimator(self) -> Any:
+        """Return an unfitted scikit-learn classifier."""
+
+    def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
+        estimator = self._new_estimator()
+        weight_name = _weight_parameter(estimator)
+        is_weighted = bool((weights != 1).any())
+        self.shares_ = np.bincount(y, weights, schema.n_classes) / weights.sum()
+        self.encoding_ = Encoding.learn(X, weights, schema)
+        self.takes_missing_ = _takes_missing(estimator)
+        encoded = self._encode(X)
+        if is_weighted and not weight_name:
+            rows = _resample(weights)
+            encoded, y = encoded[rows], y[rows]
+        self.present_ = np.unique(y)
+        self.estimator_ = None
+        if len(self.present_) > 1 and _rows_differ(encoded):
+            options = {weight_name: weights} if is_weighted and weight_name else {}
+            try:
+                estimator.fit(encoded, np.searchsorted(self.present_, y), **options)
+            except ValueError as fault:
+                raise _refusal(estimator, f"learn from {len(y)} rows", fault) from fault
+            self.estimator_ = estimator
+
+    def _predict_proba(self, X: Floats) -> Floats:
+        if self.estimator_ is None:
+            return np.tile(self.shares_, (len(X), 1))
+        probabilities = np.zeros((len(X), len(self.shares_)))
+        try:
+            probabilities[:, self.present_] = self.estimator_.predict_proba(self._encode(X))
+        except ValueError as fault:
+            raise _refusal(self.estimator_, "predict", fault) from fault
+        # A classifier may have no answer: radius neighbours for a far row, say.
+        probabilities[~(probabilities.sum(axis=1) > 0)] = self.shares_
+        return probabilities
+
+    def _encode(self, X: Floats) -> Floats:
+        return self.encoding_.apply(X, keep_missing=self.takes_missing_)
+
+
+class ScikitLearner(AdaptedLearner):
+    """A scikit-learn classifier as a learner. Wrappers and `evaluate` apply it by themselves."""
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def _new_estimator(self) -> Any:
+        return clone(self.estimator)
+
+
+def _takes_missing(estimator: Any) -> bool:
+    return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.allow_nan
+
+
+def _weight_parameter(estimator: Any) -> str | None:
+    if isinstance(estimator, Pipeline):
+        step, last = estimator.steps[-1]
+        inner = _weight_parameter(last)
+        return inner and f"{step}__{inner}"
+    return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
+
+
+def _resample(weights: Floats) -> Ints:
+    """Draw rows at even steps along the running weight, so whole weights repeat rows exactly."""
+    total = weights.sum()
+    size = int(np.clip(round(total), len(weights), _MAX_RESAMPLE_GROWTH * len(weights)))
+    return np.searchsorted(weights.cumsum(), (np.arange(size) + 0.5) * total / size)
+
+
+def _rows_differ(X: Floats) -> bool:
+    return not np.array_equal(X[1:], X[:-1], equal_nan=True)
+
+
+def _refusal(estimator: Any, job: str, fault: Exception) -> UsageError:
+    reason = " ".join(str(fault).split()).rstrip(".")
+    return UsageError(
+        f"{type(estimator).__name__} cannot {job}: {reason}. "
+        "Change its parameters or, in a local model, raise k."
+    )

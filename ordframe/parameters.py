@@ -1,0 +1,28 @@
+"""Checks for the parameters of estimators, for use in `_check_params`."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+
+from ordframe.errors import UsageError, unknown_name
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    """Refuse anything but one of the choices."""
+    if not (isinstance(value, str) and value in choices):
+        raise unknown_name(name, value, choices)
+
+
+def check_whole(name: str, value: object, lowest: int, *, or_none: bool = False) -> None:
+    """Refuse anything but a whole number from `lowest` up."""
+    if or_none and value is None:
+        return
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < lowest:
+        also = ", or None" if or_none else ""
+        raise UsageError(f"{name} must be a whole number from {lowest} up{also}, not {value!r}.")
+
+
+def check_positive(name: str, value: object) -> None:
+    """Refuse anything but a finite number above 0."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
+        raise UsageError(f"{name} must be a number above 0, not {value!r}.")
