@@ -95,6 +95,8 @@ class Detection(Displayable):
 
     declared: OrderCheck | None
     """The check of the declared order; None if the labels declare none."""
+    proposed: OrderCheck | None
+    """The check of the order that was proposed, if one was."""
     chains: list[OrderCheck]
     """The longest ordered chains among subsets of the classes, clearest first."""
     features: list[FeatureTrend]

@@ -1,0 +1,129 @@
+"""Features as a measure wants them, and which of them carry the order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ordframe.arrays import Floats, Ints
+from ordframe.data import Attribute
+from ordframe.data.binning import bin_codes, binned
+from ordframe.data.wording import counted, listing
+from ordframe.detection.method import Method
+from ordframe.detection.result import FeatureTrend
+from ordframe.detection.task import Task
+from ordframe.encoding import MAX_INDICATORS, Encoding
+from ordframe.errors import DataError
+from ordframe.schema import Schema
+
+_ROWS_FOR_TRENDS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """Finite columns, their names, and sentences on how they came about."""
+
+    X: Floats
+    names: list[str]
+    notes: list[str]
+
+
+def numbers(X: Floats, weights: Floats, schema: Schema) -> tuple[Floats, Encoding | None]:
+    """Return one-hot coded and filled-in columns, and the encoding if one was needed."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        if not schema.n_labels.any() and np.isfinite(weights @ X).all():
+            return X, None
+    encoding = Encoding.learn(X, weights, schema)
+    # A rounded mean would make a constant column vary, and scaling would blow that up.
+    values = X[:, encoding.numeric]
+    means = np.fmin(np.fmax(encoding.means, np.fmin.reduce(values)), np.fmax.reduce(values))
+    encoding = replace(encoding, means=np.where(np.isfinite(means), means, 0))
+    return encoding.apply(X), encoding
+
+
+def coded(task: Task, method: Method, bins: int | None) -> Coded:
+    """Code the features for a measure, without looking at the class."""
+    X, weights, features = task.X, task.weights, task.features
+    if method.measure.features == "nominal":
+        return _as_labels(X, weights, features, method.name, bins)
+    values, encoding = numbers(X, weights, task.schema)
+    if encoding is None:
+        return Coded(values, [feature.name for feature in features], [])
+    names = [features[column].name for column in encoding.numeric]
+    names += [
+        f"{features[column].name}={features[column].labels[code]}"
+        for column, code in zip(encoding.nominal, encoding.codes, strict=True)
+    ]
+    notes = _filling_notes(X, "a number by its column's mean, a label as none of the labels")
+    if n_infinite := int(np.isinf(X).sum()):
+        notes.append(f"{counted(n_infinite, 'infinite value')} took the column's finite extreme.")
+    if nominal := [features[column] for column in np.unique(encoding.nominal)]:
+        notes.append(
+            f"One-hot coded: {listing([each.name for each in nominal])}. "
+            "Mark those with ordered labels with --ranked."
+        )
+    if crowded := [each.name for each in nominal if len(each.labels) > MAX_INDICATORS]:
+        notes.append(f"Only the {MAX_INDICATORS} commonest labels count in {listing(crowded)}.")
+    return Coded(values, names, notes)
+
+
+def _as_labels(
+    X: Floats, weights: Floats, features: Sequence[Attribute], measure: str, bins: int | None
+) -> Coded:
+    numeric = [each.name for each in features if each.type != "nominal"]
+    if numeric and bins is None:
+        raise DataError(
+            f"The measure {measure} needs nominal features, but these are numeric: "
+            f"{listing(numeric)}. Bin them with --feature-bins N, leave them out with --ignore, "
+            "or choose another measure."
+        )
+    codes = np.empty_like(X)
+    for place, (feature, column) in enumerate(zip(features, X.T, strict=True)):
+        if bins and feature.type != "nominal":
+            column = _bins_of(column, weights, bins)
+        is_known = ~np.isnan(column)
+        counts = np.bincount(column[is_known].astype(np.int64), weights[is_known], minlength=1)
+        codes[:, place] = np.where(is_known, column, counts.argmax())
+    notes = _filling_notes(X, "each by its column's commonest label")
+    if numeric:
+        notes.append(f"Cut into {bins} bins of equal frequency: {listing(numeric)}.")
+    return Coded(codes, [feature.name for feature in features], notes)
+
+
+def _bins_of(column: Floats, weights: Floats, bins: int) -> Floats:
+    if not np.isfinite(column).any():
+        return bin_codes(column, [0])
+    return binned(Attribute(""), column, weights, bins, "frequency")[1]
+
+
+def _filling_notes(X: Floats, how: str) -> list[str]:
+    n_missing = int(np.isnan(X).sum())
+    note = f"Filled in {counted(n_missing, 'missing value')} without looking at the class: {how}."
+    return [note] if n_missing else []
+
+
+def trends(
+    classes: Sequence[Floats], order: Ints, names: list[str], method: Method
+) -> list[FeatureTrend]:
+    """Correlate each column with the rank of the class, on evenly spaced rows of a large table."""
+    step = -(-sum(map(len, classes)) // _ROWS_FOR_TRENDS)
+    parts = [classes[member][::step] for member in order]
+    ranks = np.repeat(np.arange(len(parts), dtype=np.float64), [len(part) for part in parts])
+    columns = np.vstack(parts)
+    if method.measure.features == "nominal":
+        columns = np.column_stack([_mean_rank_by_label(codes, ranks) for codes in columns.T])
+    correlations = _unit_length(ranks[:, None])[:, 0] @ _unit_length(columns)
+    strongest = np.argsort(-np.abs(correlations), kind="stable")
+    return [FeatureTrend(names[column], float(correlations[column])) for column in strongest]
+
+
+def _mean_rank_by_label(codes: Floats, ranks: Floats) -> Floats:
+    labels = codes.astype(np.int64)
+    return np.asarray(np.bincount(labels, ranks)[labels] / np.bincount(labels)[labels])
+
+
+def _unit_length(columns: Floats) -> Floats:
+    centred = columns - columns[0]
+    centred /= np.abs(centred).max(axis=0).clip(np.finfo(np.float64).tiny)
+    centred -= centred.mean(axis=0)
+    return np.asarray(centred / np.linalg.norm(centred, axis=0).clip(np.finfo(np.float64).tiny))

@@ -1,0 +1,81 @@
+"""Seeded, stratified resampling of the scaling, the measure and the search for an order.
+
+A resample scores half the rows of each class, drawn without replacement. Half-samples vary about
+the data as the data vary about the truth, and unlike the bootstrap they repeat no row, which
+would make a small class look tighter than it is.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ordframe.arrays import Floats, Ints
+from ordframe.detection.evidence import Evidence
+from ordframe.detection.method import Method
+from ordframe.detection.nearest import oriented, quick_order
+from ordframe.detection.samples import Samples
+from ordframe.detection.triples import comparable, reordered
+
+DEFAULT_RESAMPLES = 200
+LEAST_ROWS = 6
+"""A smaller class has too few different halves to show how much it varies."""
+
+_MOST_CELLS = 1_000_000
+_ROWS_ALWAYS_ALLOWED = 25
+# The cost of a resample grows with the cube of the classes, and of the columns or rows.
+_MOST_STEPS = 2 * 10**10
+_STEPS_PER_TRIPLE = 1_000
+_RESAMPLES_ALWAYS_ALLOWED = 40
+
+
+class Resampler:
+    """Draws and scores half-samples."""
+
+    def __init__(self, samples: Samples, method: Method) -> None:
+        self._samples = samples
+        self._method = method
+        self._capacities = samples.capacities()
+        budget = min(method.measure.rows_per_resample, _MOST_CELLS // samples.rows[0].shape[1])
+        self._most_rows = max(budget // len(samples.rows), _ROWS_ALWAYS_ALLOWED)
+        self._sizes = np.minimum(self._capacities // 2, self._most_rows)
+
+    def test(
+        self, order: Ints, resamples: int, seed: int, progress: Callable[[int, int], None] | None
+    ) -> Evidence:
+        """Test an order, less its smallest classes, until the answer is settled."""
+        evidence = Evidence(order[self._capacities[order] >= LEAST_ROWS])
+        if not resamples or len(evidence.classes) < 3:
+            return evidence
+        random = np.random.default_rng(seed)
+        total = min(resamples, max(_MOST_STEPS // self._steps(), _RESAMPLES_ALWAYS_ALLOWED))
+        while len(evidence) < total:
+            matrix = self._matrix(evidence.classes, random)
+            evidence.add(matrix, _unprejudiced_order(matrix, random))
+            total = len(evidence) if evidence.is_settled() else total
+            if progress:
+                progress(len(evidence), total)
+        return evidence
+
+    def notes(self, evidence: Evidence) -> list[str]:
+        """Say so if the resamples left rows unused."""
+        is_cut = len(evidence) and self._capacities.max() // 2 > self._most_rows
+        note = f"Each resample scored a fresh draw of at most {self._most_rows:,} rows a class."
+        return [note] if is_cut else []
+
+    def _steps(self) -> int:
+        n_rows, n_columns = int(self._sizes.sum()), self._samples.rows[0].shape[1]
+        scaling = n_rows * n_columns * min(n_rows, n_columns)
+        return scaling + _STEPS_PER_TRIPLE * len(self._sizes) ** 3
+
+    def _matrix(self, classes: Ints, random: np.random.Generator) -> Floats:
+        drawn = [self._samples.draw(each, 2 * self._sizes[each], random) for each in classes]
+        halves = [rows[: len(rows) // 2] for rows in drawn]
+        others = [rows[len(rows) // 2 :] for rows in drawn]
+        return comparable(self._method.fair_matrix(halves, others))
+
+
+def _unprejudiced_order(matrix: Floats, random: np.random.Generator) -> Ints:
+    """Search with the classes shuffled, so that ties do not fall to the order under test."""
+    shuffled = random.permutation(len(matrix))
+    lifted = matrix - matrix.min() * (1 - np.eye(len(matrix)))
+    return oriented(shuffled[quick_order(reordered(lifted, shuffled))])
