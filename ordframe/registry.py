@@ -74,7 +74,7 @@ class Registry:
     def name_of(self, cls: type) -> str | None:
         """Return the name of a class if it has one, importing no other class."""
         for entry in self.entries():
-            if entry.target in (cls, f"{cls.__module__}:{cls.__qualname__}"):
+            if entry.target in (cls, path_of(cls)):
                 return entry.name
         return None
 
@@ -87,7 +87,7 @@ class Registry:
         entry = Entry(name, UNPACKAGED, cls)
         self._load(entry)
         holder = self._entries.get(name)
-        if holder and holder.origin == UNPACKAGED and _path(holder.target) == _path(entry.target):
+        if holder and holder.origin == UNPACKAGED and path_of(holder.target) == path_of(cls):
             self.unregister(name)
         self._add(entry)
 
@@ -206,6 +206,11 @@ def with_registered(function: Callable[..., Result]) -> Callable[..., Result]:
     return partial(_call_with, registered, function)
 
 
+def path_of(cls: type) -> str:
+    """Return the "module:Class" text of a class."""
+    return f"{cls.__module__}:{cls.__qualname__}"
+
+
 def parameters_of(cls: type) -> dict[str, inspect.Parameter]:
     """Return the parameters that a class takes by name."""
     parameters = inspect.signature(cls).parameters.values()
@@ -233,7 +238,3 @@ def _call_with(
     for hook, entry in registered:
         _BY_HOOK[hook]._entries[entry.name] = entry
     return function(*args, **keys)
-
-
-def _path(cls: type) -> tuple[str, str]:
-    return cls.__module__, cls.__qualname__

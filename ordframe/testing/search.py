@@ -1,0 +1,147 @@
+"""Look for a counterexample to a check.
+
+Drawing an example costs far more than testing it, so all checks share one sample. Hypothesis
+replays the draw only for a check that fails, to shrink what it failed on.
+"""
+
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+import numpy as np
+from hypothesis import Phase, Verbosity, find, settings
+from hypothesis.errors import Flaky, NoSuchExample
+from hypothesis.strategies import SearchStrategy
+
+from ordframe.discovery import PLUGIN_FAULTS, one_line
+from ordframe.testing.check import Case, Check, Demand, Inconclusive, Violation
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A case on which a rule does not hold, and what was seen."""
+
+    case: Case
+    observed: str
+
+
+class Stalled(Exception):
+    """The plugin did not return. It is still running, so nothing more can be asked of it."""
+
+    def __init__(self, counterexample: Counterexample) -> None:
+        self.counterexample = counterexample
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Seeded examples from a strategy."""
+
+    strategy: SearchStrategy[Any]
+    seed: int
+    size: int
+
+    def smallest(self, is_wanted: Callable[[Any], bool]) -> Any:
+        """Shrink the first wanted example, or raise `NoSuchExample`."""
+        options = settings(
+            max_examples=self.size,
+            phases=[Phase.generate, Phase.shrink],
+            database=None,
+            deadline=None,
+            derandomize=False,
+            verbosity=Verbosity.quiet,
+        )
+        return find(self.strategy, is_wanted, settings=options, random=Random(self.seed))
+
+
+@dataclass(frozen=True)
+class Search:
+    """One plugin and the examples to try on it."""
+
+    plugin: object
+    sample: Sample
+    landmarks: Sequence[Any] = ()
+    shrink: bool = True
+    patience: float | None = None
+    """The seconds that one case may take."""
+
+    def run(self, check: Check) -> Counterexample | None:
+        """Return None if the rule holds. Raise `Inconclusive` if no example could judge it."""
+        verdicts = []
+        reason = Inconclusive()
+        for example in [*_draw(self.sample), *self.landmarks]:
+            try:
+                found = self._try(check, example)
+            except Inconclusive as inconclusive:
+                reason = inconclusive
+                continue
+            if check.demand is Demand.ONCE and not found:
+                return None
+            if check.demand is not Demand.ONCE and found:
+                return self._shrunk(check, found)
+            verdicts.append(found)
+        if not verdicts:
+            raise reason
+        return verdicts[-1]
+
+    def _shrunk(self, check: Check, found: Counterexample) -> Counterexample:
+        failures = [found]
+
+        def fails(example: Any) -> bool:
+            with suppress(Inconclusive):
+                if failure := self._try(check, example):
+                    failures.append(failure)
+                    return True
+            return False
+
+        if self.shrink and check.demand is Demand.ALWAYS:
+            # A landmark is not in the sample, and a plugin that is random may not fail again.
+            with suppress(NoSuchExample, Flaky):
+                self.sample.smallest(fails)
+        return failures[-1]  # Hypothesis ends on the smallest.
+
+    def _try(self, check: Check, example: Any) -> Counterexample | None:
+        case = check.select(example)
+        if self.patience is None:
+            observed = _observe(check, self.plugin, case)
+        else:
+            try:
+                observed = _within(self.patience, lambda: _observe(check, self.plugin, case))
+            except queue.Empty:
+                message = f"There was no answer after {self.patience:.0f} seconds."
+                raise Stalled(Counterexample(case, message)) from None
+        if isinstance(observed, Inconclusive):
+            raise observed
+        return Counterexample(case, observed) if observed else None
+
+
+@lru_cache(maxsize=8)
+def _draw(sample: Sample) -> list[Any]:
+    examples: list[Any] = []
+    with suppress(NoSuchExample):
+        sample.smallest(lambda example: bool(examples.append(example)))  # type: ignore[func-returns-value]
+    return examples
+
+
+def _observe(check: Check, plugin: object, case: Case) -> str | Inconclusive | None:
+    try:
+        with np.errstate(all="ignore"):
+            check.test(plugin, **case)
+    except Inconclusive as inconclusive:
+        return inconclusive
+    except Violation as violation:
+        return str(violation)
+    except PLUGIN_FAULTS as fault:
+        return f"It raised {one_line(fault)}"
+    return None
+
+
+def _within(seconds: float, work: Callable[[], Any]) -> Any:
+    # A solver stuck in C cannot be interrupted, and only a daemon thread lets Python exit past it.
+    answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=lambda: answers.put(work()), daemon=True).start()
+    return answers.get(timeout=seconds)

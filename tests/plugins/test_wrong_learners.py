@@ -1,0 +1,165 @@
+"""The kit blames each fault in a learner on the right check, and on no other."""
+
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeClassifier
+
+import ordframe as of
+from ordframe.testing import check_learner, verify
+
+noise = np.random.default_rng(0)
+
+
+class Shares(of.BaseLearner):
+    def _fit(self, X, y, weights, schema):
+        self.shares_ = np.bincount(y, weights, schema.n_classes) / weights.sum()
+
+    def _predict_proba(self, X):
+        return np.tile(self.shares_, (len(X), 1))
+
+
+class SumsToLess(Shares):
+    def _predict_proba(self, X):
+        return 0.999 * super()._predict_proba(X)
+
+
+class NeedsTwoClasses(Shares):
+    def _fit(self, X, y, weights, schema):
+        if len(set(y)) < 2:
+            raise ValueError("needs two classes")
+        super()._fit(X, y, weights, schema)
+
+
+class OmitsTheLastAbsentClass(Shares):
+    def _fit(self, X, y, weights, schema):
+        self.shares_ = np.bincount(y, weights) / weights.sum()
+
+
+class PadsAtTheEnd(Shares):
+    def _fit(self, X, y, weights, schema):
+        super()._fit(X, np.unique(y, return_inverse=True)[1], weights, schema)
+
+
+class SpreadsNaN(Shares):
+    def _predict_proba(self, X):
+        return super()._predict_proba(X) + 0 * X[:, :1]
+
+
+class Unseeded(Shares):
+    def _fit(self, X, y, weights, schema):
+        super()._fit(X, y, weights * noise.uniform(1, 2, len(y)), schema)
+
+
+class CountsWeightlessRows(Shares):
+    def fit(self, X, y, sample_weight=None):
+        return super().fit(X, y, np.where(sample_weight, sample_weight, 1))
+
+
+class FillsInPlace(Shares):
+    def _fit(self, X, y, weights, schema):
+        np.nan_to_num(X, copy=False)
+        super()._fit(X, y, weights, schema)
+
+
+class CountsItsPredictions(Shares):
+    def _predict_proba(self, X):
+        self.n_predicted_ = getattr(self, "n_predicted_", 0) + len(X)
+        return super()._predict_proba(X)
+
+
+class RemembersEarlierFits(Shares):
+    def __init__(self):
+        self._totals = []
+
+    def _fit(self, X, y, weights, schema):
+        self._totals.append(np.bincount(y, weights, schema.n_classes))
+        self.shares_ = np.sum(self._totals, axis=0) / np.sum(self._totals)
+
+
+class LooksAtOtherQueries(Shares):
+    def _predict_proba(self, X):
+        return (super()._predict_proba(X) + len(X)) / (1 + len(X) * len(self.shares_))
+
+
+class BatchesWithoutWeights(Shares):
+    def _predict_batch(self, batch):
+        batch.weights[:] = 1
+        return super()._predict_batch(batch)
+
+
+class BatchesTheWrongSide(Shares):
+    def _predict_batch_splits(self, batch, splits):
+        return 1 - super()._predict_batch_splits(batch, splits)
+
+
+class ReversesTheSplits(Shares):
+    def _fit_splits(self, X, y, weights, schema, splits):
+        return super()._fit_splits(X, y, weights, schema, splits[::-1])
+
+
+class AltersItsParameter(Shares):
+    def __init__(self, depth=1):
+        self.depth = depth + 1
+
+
+class KeepsALambda(Shares):
+    def _fit(self, X, y, weights, schema):
+        super()._fit(X, y, weights, schema)
+        self.finish_ = lambda shares: shares
+
+
+@pytest.mark.parametrize(
+    ("learner", "checks"),
+    [
+        (SumsToLess, {"valid probabilities", "one class", "absent class", "missing values"}),
+        (NeedsTwoClasses, {"one class"}),
+        (OmitsTheLastAbsentClass, {"one class", "absent class"}),
+        (PadsAtTheEnd, {"one class"}),
+        (SpreadsNaN, {"missing values"}),
+        (Unseeded, {"deterministic"}),
+        (CountsWeightlessRows, {"zero weight"}),
+        (FillsInPlace, {"inputs unchanged"}),
+        (CountsItsPredictions, {"predicting changes nothing"}),
+        (RemembersEarlierFits, {"independent fits"}),
+        (LooksAtOtherQueries, {"batched equals looped"}),
+        (BatchesWithoutWeights, {"batched equals looped"}),
+        (BatchesTheWrongSide, {"batched equals looped"}),
+        (ReversesTheSplits, {"batched equals looped"}),
+        (AltersItsParameter, {"cloning"}),
+        (KeepsALambda, {"pickling"}),
+    ],
+)
+def test_a_wrong_learner_fails_the_right_check(learner, checks):
+    result = verify(learner, examples=20, shrink=False)
+    assert {failure.check.name for failure in result.failures} == checks
+    for failure in result.failures:
+        code = failure.code.replace(f"from {__name__} import", "#")
+        with pytest.raises(Exception) as caught:  # noqa: PT011
+            exec(code, {learner.__name__: learner})
+        assert " ".join(str(caught.value).split())[:20] in failure.observed
+
+
+def test_a_class_that_cannot_be_imported_passes():
+    class Local(Shares):
+        pass
+
+    traits = check_learner(Local(), examples=6).traits
+    assert {trait.status for trait in traits.values()} == {"yes"}
+
+
+def test_ignoring_weights_is_a_trait_and_no_failure():
+    class Unweighted(Shares):
+        def _fit(self, X, y, weights, schema):
+            super()._fit(X, y, np.ones(len(y)), schema)
+
+    assert check_learner(Unweighted, examples=6).traits["weights as counts"].status == "no"
+
+
+def test_a_scikit_learn_classifier_is_checked_as_the_wrappers_use_it():
+    assert check_learner(DecisionTreeClassifier(random_state=0), examples=4).kind == "learner"
+
+
+def test_the_assertion_names_the_check_and_shows_a_small_task():
+    with pytest.raises(AssertionError, match="NeedsTwoClasses fails one class") as caught:
+        check_learner(NeedsTwoClasses(), examples=4)
+    assert "y=np.array([0])," in str(caught.value)

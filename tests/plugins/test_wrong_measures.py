@@ -1,0 +1,206 @@
+"""The kit blames each fault on the right check, and on no other."""
+
+import itertools
+import threading
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.svm import SVC
+
+import ordframe as of
+from ordframe.testing import check_measure, verification, verify
+
+
+class Formula(of.LSM):
+    def __init__(self, function, features="numeric"):
+        self.function = function
+        self.features = features
+
+    def separability(self, a, b):
+        return self.function(a, b)
+
+
+def failures(measure, **options):
+    return {failure.check.name for failure in verify(measure, shrink=False, **options).failures}
+
+
+def gap(a, b):
+    return np.linalg.norm(a.mean(axis=0) - b.mean(axis=0))
+
+
+def spread(a, b):
+    return a.var(axis=0).sum() + b.var(axis=0).sum()
+
+
+def gap_of_sorted(a, b):
+    a.sort(axis=0)
+    return gap(a, b)
+
+
+def gap_after_a_round_trip(a, b):
+    a *= -1
+    a *= -1
+    return gap(a, b)
+
+
+def gap_over_one_pass_deviation(a, b):
+    both = np.sort(np.vstack([a, b]), axis=0)
+    return gap(a, b) / (1 + np.sqrt(np.mean(both**2, axis=0) - np.mean(both, axis=0) ** 2).sum())
+
+
+def mahalanobis(a, b):
+    difference = a.mean(axis=0) - b.mean(axis=0)
+    covariance = np.diag(a.var(axis=0) + b.var(axis=0))
+    return difference @ np.linalg.inv(covariance) @ difference
+
+
+calls = itertools.count()
+noise = np.random.default_rng(0)
+
+WRONG = {
+    "just below zero": ("P0", lambda a, b: gap(a, b) - 1e-5),
+    "a logarithm": ("P0", lambda a, b: np.log(gap(a, b) + 0.9)),
+    "negative only when wide": ("P0", lambda a, b: gap(a, b) - (a.shape[1] > 4)),
+    "floor falls with the rows": ("P1", lambda a, b: gap(a, b) + 1 / (len(a) + len(b))),
+    "floor rises for many rows": ("P1", lambda a, b: gap(a, b) + 0.01 * (len(a) + len(b) > 80)),
+    "floor follows the spread": ("P1", lambda a, b: cdist(a, b).mean()),
+    "floor rises far from zero": ("P1", lambda a, b: gap(a, b) + (max(a.max(), b.max()) > 1e5)),
+    "a similarity": ("P1", lambda a, b: np.exp(-gap(a, b))),
+    "asymmetric for unequal sizes": ("P2", lambda a, b: gap(a, b) * (1 + 1e-4 * (len(a) > len(b)))),
+    "asymmetric for one row": ("P2", lambda a, b: gap(a, b) * (1 + (len(a) == 1))),
+    "a directed distance": ("P2", lambda a, b: cdist(a, b).min(axis=1).max()),
+    "asymmetric and tiny": ("P2", lambda a, b: 1e-12 * gap(a, b) / (1 + a.var())),
+    "constant": ("not constant", lambda a, b: 0.5),
+    "constant for each width": ("not constant", lambda a, b: a.shape[1]),
+    "jittered": ("deterministic", lambda a, b: gap(a, b) + 1e-3 * noise.random()),
+    "drifting": ("deterministic", lambda a, b: gap(a, b) * (1 + 1e-9 * next(calls))),
+    "NaN without spread": ("never NaN", lambda a, b: gap(a, b) / spread(a, b)),
+    "NaN for one row": (
+        "never NaN",
+        lambda a, b: gap(a, b) / (1 + a[:, 0].var(ddof=1) + b[:, 0].var(ddof=1)),
+    ),
+    "NaN by cancellation": ("never NaN", gap_over_one_pass_deviation),
+    "raises for a constant column": ("never NaN", mahalanobis),
+    "gives an array": ("never NaN", lambda a, b: np.abs(a.mean(axis=0) - b.mean(axis=0))),
+    "sorts in place": ("inputs unchanged", gap_of_sorted),
+    "writes and restores": ("inputs unchanged", gap_after_a_round_trip),
+}
+
+
+@pytest.mark.parametrize("fault", WRONG)
+def test_a_subtly_wrong_measure_fails_the_right_check(fault):
+    check, function = WRONG[fault]
+    assert failures(Formula(function), examples=120) == {check}
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [np.square, np.triu, lambda scores: scores + np.eye(3), lambda scores: scores[:2]],
+    ids=["squared", "half filled", "diagonal", "short"],
+)
+def test_a_wrong_batched_form_is_rejected(spoil):
+    class Batched(Formula):
+        def matrix(self, classes):
+            scores = super().matrix(classes)
+            return spoil(scores) if len(classes) == 3 else scores
+
+    assert failures(Batched(gap), examples=20) == {"batched equals pairwise"}
+
+
+def test_the_papers_literal_categorical_ratio_breaks_p1():
+    def modes(rows):
+        counts = [np.bincount(column.astype(int)) for column in rows.T]
+        return [np.flatnonzero(count == count.max()) for count in counts]
+
+    def variance(rows):
+        return (rows != [tied[0] for tied in modes(rows)]).sum(axis=0) / max(len(rows) - 1, 1)
+
+    def literal_ratio(a, b):
+        # Equation 16: over all pairs of mode vectors, the mean of half the difference vector.
+        halves = [np.mean(p[:, None] != q) / 2 for p, q in zip(modes(a), modes(b), strict=True)]
+        numerator = np.square(halves).sum()
+        return numerator and numerator / (np.linalg.norm(variance(a)) + np.linalg.norm(variance(b)))
+
+    assert failures(Formula(literal_ratio, "nominal"), examples=20) == {"P1"}
+
+
+def test_a_plain_svms_training_accuracy_breaks_p1_and_p2():
+    def accuracy(a, b):
+        X, y = np.vstack([a, b]), np.repeat([0, 1], [len(a), len(b)])
+        return np.mean(SVC(kernel="linear", C=1).fit(X, y).predict(X) == y)
+
+    assert failures(Formula(accuracy), examples=60) == {"P1", "P2"}
+
+
+def test_a_measure_that_never_returns_is_reported(monkeypatch):
+    monkeypatch.setattr(verification, "LEAST_PATIENCE", 0.2)
+    release = threading.Event()
+
+    def stuck_far_from_zero(a, b):
+        if a.max() > 1e5:
+            release.wait()
+        return gap(a, b)
+
+    [failure] = verify(Formula(stuck_far_from_zero), examples=40).failures
+    release.set()
+    assert "no answer" in failure.observed
+
+
+def energy(a, b):
+    return 2 * cdist(a, b).mean() - cdist(a, a).mean() - cdist(b, b).mean()
+
+
+def between_class_scatter(a, b):
+    centre = np.vstack([a, b]).mean(axis=0)
+    return sum(len(rows) * np.square(rows.mean(axis=0) - centre).sum() for rows in (a, b))
+
+
+SOUND = {
+    "a floor above zero": lambda a, b: gap(a, b) + 3,
+    "a floor that depends on the width": lambda a, b: gap(a, b) + a.shape[1],
+    "infinite at times": lambda a, b: gap(a, b) and gap(a, b) / spread(a, b),
+    "rounds in a difference": lambda a, b: energy(a, b[::-1]),
+    "rounds under a root": lambda a, b: np.sqrt(abs(energy(a, b[::-1]))),
+    "rounds with the class order": between_class_scatter,
+    "rounds on a huge scale": lambda a, b: 1e15 * energy(a, b[::-1]),
+}
+
+
+@pytest.mark.parametrize("quirk", SOUND)
+def test_a_sound_measure_raises_no_false_alarm(quirk):
+    assert failures(Formula(SOUND[quirk]), examples=120) == set()
+
+
+@pytest.mark.parametrize(
+    ("function", "features", "lacking"),
+    [
+        (lambda a, b: np.mean(a[0] != b[0]), "numeric", "row order invariant"),
+        (lambda a, b: gap(np.sign(a), np.sign(b)), "numeric", "shift invariant"),
+        (gap, "numeric", "scale invariant"),
+        (gap, "nominal", "label invariant"),
+    ],
+)
+def test_a_missing_invariance_is_a_trait_and_no_failure(function, features, lacking):
+    traits = check_measure(Formula(function, features), examples=60).traits
+    assert [name for name, trait in traits.items() if trait.status == "no"] == [lacking]
+
+
+def test_the_assertion_names_only_the_broken_axiom():
+    with pytest.raises(AssertionError, match="Formula fails P2") as caught:
+        check_measure(Formula(WRONG["a directed distance"][1]), examples=20)
+    assert "Swapping the two classes" in str(caught.value)
+    assert "P0" not in str(caught.value)
+    assert "P1" not in str(caught.value)
+
+
+def test_a_counterexample_is_shrunk():
+    [failure] = verify(Formula(WRONG["asymmetric for unequal sizes"][1]), examples=20).failures
+    assert sorted(rows.shape for rows in failure.counterexample.values()) == [(1, 1), (2, 1)]
+    assert sum(np.abs(rows).sum() for rows in failure.counterexample.values()) == 1
+
+
+def test_checks_that_a_fault_blocks_are_skipped_and_not_passed():
+    result = verify(Formula(lambda a, b: 1 / 0), examples=4)
+    assert result.checks["P0"].status == "skipped"
+    assert result.checks["never NaN"].observed == "It raised ZeroDivisionError: division by zero"
