@@ -61,12 +61,12 @@ class Task:
         # A few repeated fractions, such as half stars, are classes like any others.
         if 2 * len(classes.labels) > len(values):
             classes.refuse_fractions()
-        header = Dataset("", [*features, classes.attribute], values[:0], np.empty(0))
+        schema = Schema.plain(len(classes.labels), [len(each.labels) for each in features])
         return cls(
             values,
             classes.codes,
             np.ones(len(values)),
-            header.schema,
+            replace(schema, is_ranked=np.array([each.is_ranked for each in features], dtype=bool)),
             features,
             classes.labels.tolist(),
             classes.has_order,
