@@ -1,0 +1,193 @@
+"""What detection found, as plain sentences and for the terminal."""
+
+from collections.abc import Sequence
+
+from rich.table import Table
+from rich.text import Text
+
+from ordframe.data.wording import counted
+from ordframe.detection import Detection, OrderCheck, Swap
+from ordframe.detection.evidence import LEAST_RESAMPLES
+from ordframe.detection.resampling import LEAST_ROWS
+from ordframe.detection.result import Label
+from ordframe.report.console import say, stdout, table
+
+_MOST_NAMED = 3
+_MOST_CLASSES_IN_TABLE = 10
+_LEAST_CORRELATION = 0.1
+
+
+def headline(found: Detection) -> str:
+    """Return the sentence that every output leads with: what the evidence allows one to say."""
+    order = chain_text(found.order)
+    match found.conclusion:
+        case "ordered":
+            return f"The classes are ordered: {order}."
+        case "partly-ordered":
+            return _partial_order(found)
+        case "not-ordered":
+            return "The classes differ, but no single order fits them all."
+        case "no-evidence":
+            return "There is no evidence that the features put the classes in an order."
+    if found.too_small and len(found.order) - len(found.too_small) < 3:
+        cause = f"it takes three classes of at least {LEAST_ROWS} rows"
+    else:
+        cause = f"it takes at least {LEAST_RESAMPLES} resamples"
+    return f"The order was not tested against noise: {cause}."
+
+
+def sentences(found: Detection) -> list[str]:
+    """Return all the findings, the headline first. The notes are not among them."""
+    has_order = found.conclusion in ("ordered", "partly-ordered")
+    return [
+        headline(found),
+        *_support(found, has_order),
+        *(_against_declared(found, found.declared, has_order) if found.declared else []),
+        *([_proposal(found.proposed)] if found.proposed else []),
+        *_chains(found),
+        *(_features(found) if has_order else []),
+        *_definition(found, has_order),
+    ]
+
+
+def chain_text(labels: Sequence[Label]) -> str:
+    """Return 'a < b < c'."""
+    return " < ".join(map(str, labels))
+
+
+def show(found: Detection) -> None:
+    """Print the findings, the matrix if it is small, the settings and the notes."""
+    first, *others = sentences(found)
+    say(first, "bold")
+    for sentence in others:
+        say(sentence)
+    say()
+    if len(found.order) <= _MOST_CLASSES_IN_TABLE:
+        stdout.print(_matrix_table(found))
+        say()
+    say(f"Measure: {found.measure}. Scale: {found.scale}. Seed: {found.seed}.", "dim")
+    for note in found.notes:
+        say(note, "dim")
+
+
+def _partial_order(found: Detection) -> str:
+    groups = [found.order[:1]]
+    for before, label in zip(found.order, found.order[1:], strict=False):
+        if (before, label) not in found.uncertain:
+            groups.append([])
+        groups[-1].append(label)
+    doubts = [
+        f"{_and(group)} may {'swap' if len(group) == 2 else 'change places'}"
+        for group in groups
+        if len(group) > 1
+    ]
+    order = chain_text(found.order)
+    if not doubts:
+        return f"The classes follow an order only roughly: {order}."
+    if len(groups) < 3 or len(doubts) > _MOST_NAMED:
+        return f"The classes follow an order only roughly, and neighbours may swap: {order}."
+    return f"The classes are ordered, except that {', and '.join(doubts)}: {order}."
+
+
+def _support(found: Detection, has_order: bool) -> list[str]:
+    if found.support is None:
+        return []
+    subject = "The same order" if has_order else "The best-fitting order"
+    share = f"came back in {found.support:.0%} of {counted(found.resamples, 'resample')}"
+    if not found.too_small:
+        return [f"{subject} {share}."]
+    return [
+        f"Too few rows to place with any certainty: {_and(found.too_small)}.",
+        f"{subject} of the other classes {share}.",
+    ]
+
+
+def _against_declared(found: Detection, declared: OrderCheck, has_order: bool) -> list[str]:
+    if not has_order:
+        return []
+    if found.is_declared_order:
+        return ["That is the declared order."]
+    opening = f"That is not the declared order, {chain_text(declared.order)}"
+    if declared.is_refuted:
+        return [f"{opening}, which the data contradict."]
+    return [f"{opening}, but the data do not rule that out."]
+
+
+def _proposal(check: OrderCheck) -> str:
+    subject = f"The proposed order {chain_text(check.order)}"
+    fit = "is an ordinal arrangement" if check.is_arrangement else f"has {_violations(check)}"
+    if check.holds_in is None:
+        return f"{subject} {fit}; it was not tested against noise."
+    outcome = "confirmed" if check.is_confirmed else "refuted" if check.is_refuted else "unproven"
+    return f"{subject} is {outcome}: it holds in {check.holds_in:.0%} of the resamples, and {fit}."
+
+
+def _chains(found: Detection) -> list[str]:
+    # Any three classes make a chain, and among many triples some hold up by luck.
+    shortest = 3 if found.conclusion == "not-ordered" else 4
+    return [
+        f"Without {_and([each for each in found.order if each not in chain.order])}, the classes "
+        f"are ordered: {chain_text(chain.order)} (in {chain.holds_in:.0%} of the resamples)."
+        for chain in found.chains[:_MOST_NAMED]
+        if chain.is_confirmed and shortest <= len(chain.order) < len(found.order)
+    ]
+
+
+def _features(found: Detection) -> list[str]:
+    named = [
+        f"{feature.name} ({feature.correlation:+.2f})"
+        for feature in found.features[:_MOST_NAMED]
+        if abs(feature.correlation) >= _LEAST_CORRELATION
+    ]
+    return [f"The order correlates most with {_and(named)}."] if named else []
+
+
+def _definition(found: Detection, has_order: bool) -> list[str]:
+    opening = f"By the published definition, which ignores noise, the verdict is {found.verdict}"
+    order = "" if has_order else f" ({chain_text(found.order)})"
+    if found.verdict == "ordinal":
+        return [f"{opening}{order}."]
+    if found.verdict == "ambiguous":
+        return [f"{opening}{order}: {'; '.join(map(_swap, found.swaps))}."]
+    return [
+        f"{opening}.",
+        f"The nearest order{order} is {found.violation_share:.2%} off, with {_violations(found)}.",
+    ]
+
+
+def _swap(swap: Swap) -> str:
+    blocks = [f"({chain_text(each)})" if len(each) > 1 else each[0] for each in swap.blocks]
+    if len(blocks) == 2:
+        return f"{_and(blocks)} can swap"
+    if swap.any_order:
+        return f"{_and(blocks)} can come in any order"
+    return f"{chain_text(blocks)} can be reversed"
+
+
+def _violations(fit: Detection | OrderCheck) -> str:
+    worst = fit.violations[0]
+    triple = chain_text([worst.first, worst.middle, worst.last])
+    which = "worst: " if fit.n_violations > 1 else ""
+    return f"{counted(fit.n_violations, 'violating triple')} ({which}{triple})"
+
+
+def _and(items: Sequence[object]) -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _matrix_table(found: Detection) -> Table:
+    counts = dict(zip(found.classes, found.counts, strict=True))
+    # Numbered columns keep the table narrow, however long the labels are.
+    places = [f"#{place + 1}" for place in range(len(found.order))]
+    rows = [
+        [place, label, f"{counts[label]:,}", *map(_score, scores)]
+        for place, label, scores in zip(places, found.order, found.ordered_matrix, strict=True)
+    ]
+    grid = table(["", "class", "rows", *places], rows, left=2)
+    grid.collapse_padding = True
+    return grid
+
+
+def _score(value: float) -> Text:
+    return Text(f"{value:.0f}" if 100 <= value < 1e6 else f"{value:.3g}", "" if value else "dim")
