@@ -12,12 +12,15 @@ if TYPE_CHECKING:
     from ordframe.evaluation import compare as compare
     from ordframe.evaluation import cross_validate as cross_validate
     from ordframe.evaluation import evaluate as evaluate
+    from ordframe.evaluation import score as score
+    from ordframe.evaluation import scorer as scorer
     from ordframe.hookspecs import hookimpl as hookimpl
     from ordframe.learner import BaseLearner as BaseLearner
     from ordframe.lsm import LSM as LSM
     from ordframe.meta.frank_hall import FrankHallClassifier as FrankHallClassifier
     from ordframe.meta.local import LocalOrdinalClassifier as LocalOrdinalClassifier
     from ordframe.meta.one_vs_all import OneVsAllClassifier as OneVsAllClassifier
+    from ordframe.metric import Metric as Metric
     from ordframe.schema import Schema as Schema
     from ordframe.specs import model as model
 
@@ -31,6 +34,7 @@ _HOMES = {
     "FrankHallClassifier": "meta.frank_hall",
     "LSM": "lsm",
     "LocalOrdinalClassifier": "meta.local",
+    "Metric": "metric",
     "OneVsAllClassifier": "meta.one_vs_all",
     "Schema": "schema",
     "UsageError": "errors",
@@ -41,6 +45,8 @@ _HOMES = {
     "hookimpl": "hookspecs",
     "model": "specs",
     "read": "data",
+    "score": "evaluation",
+    "scorer": "evaluation",
 }
 __all__ = list(_HOMES)
 

@@ -23,6 +23,9 @@ class Failure:
     model: str
     message: str
 
+    def __str__(self) -> str:
+        return f"{self.model} failed on {self.dataset}: {self.message}"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Displayable):
@@ -37,7 +40,7 @@ class Comparison(Displayable):
     has_order: tuple[bool, ...]
     """Per data set. Without an order, the metrics that need one are NaN."""
     test_sizes: Ints
-    """The labelled test rows, indexed [data set, fold of any run]."""
+    """The number of test rows, indexed [data set, fold]. Every run has the same."""
     results: Mapping[tuple[str, str], FoldScores]
     """By data set and model, for the pairs that did not fail."""
     failures: tuple[Failure, ...]
@@ -83,7 +86,9 @@ class Comparison(Displayable):
         """Test a model against a baseline, by default the first model, on each data set."""
         check_level("significance", significance)
         baseline = self.models[0] if baseline is None else baseline
-        differences = self._per_fold(metric, model) - self._per_fold(metric, baseline)
+        own, other = self._per_fold(metric, model), self._per_fold(metric, baseline)
+        # Equivalent models may differ by rounding alone, and steadily enough to seem significant.
+        differences = np.where(np.isclose(own, other, rtol=1e-12, atol=1e-14), 0.0, own - other)
         higher_is_better = self.higher_is_better(metric)
         return [
             t_test(

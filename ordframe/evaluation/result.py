@@ -23,7 +23,7 @@ class Evaluation(Displayable):
 
     model: str
     dataset: str
-    classes: tuple[Any, ...]
+    classes: list[str]
     has_order: bool
     """Whether `classes` is an order. If not, the metrics that need one are refused."""
     actual: Ints
@@ -35,6 +35,8 @@ class Evaluation(Displayable):
     """Each fold's test rows, in Weka's order. A separate test set is a single fold."""
     priors: Floats
     """For each fold, ZeroR's probabilities from its training rows."""
+    notes: tuple[str, ...] = ()
+    """Sentences for the user about the test rows, such as labels that training did not see."""
 
     def score(self, metric: str) -> float:
         """Return any registered metric; NaN if no test row has a label."""
@@ -95,6 +97,7 @@ class Evaluation(Displayable):
             **dict.fromkeys(BUILT_IN),
             **self.scores(),
             "confusion": self.confusion.tolist(),
+            "notes": list(self.notes),
         }
 
     def __repr__(self) -> str:

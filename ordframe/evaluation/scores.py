@@ -30,7 +30,9 @@ class FoldScores:
     @classmethod
     def joined(cls, parts: Sequence["FoldScores"]) -> "FoldScores":
         """Put folds one after another."""
-        names = [name for name in parts[0].measured if all(name in p.measured for p in parts)]
+        if len(parts) == 1:
+            return parts[0]
+        names = parts[0].measured
         return cls(
             np.concatenate([part.confusions for part in parts]),
             {name: np.concatenate([part.measured[name] for part in parts]) for name in names},

@@ -1,0 +1,149 @@
+"""A data set checked for evaluation, and the one class order in which its results are given."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ordframe import specs
+from ordframe.arrays import Floats, Ints
+from ordframe.batch import Batch
+from ordframe.data import Dataset, read
+from ordframe.data.wording import excerpt
+from ordframe.errors import DataError, UsageError
+from ordframe.inputs.classes import DETECT, Classes, check_order, detects
+from ordframe.learner import BaseLearner
+from ordframe.parameters import check_whole
+from ordframe.schema import Schema
+from ordframe.stratify import weka_folds
+
+Fold = tuple[Ints, Ints]
+"""Training rows and test rows."""
+
+MAX_ROWS_TIMES_FOLDS = 250_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Plain arrays for the models, whose class codes never reveal an order found on all rows."""
+
+    name: str
+    X: Floats
+    y: Ints
+    weights: Floats
+    schema: Schema
+    ranked: Ints
+    """The class codes in the order in which results are given."""
+    has_order: bool
+
+    @classmethod
+    def of(cls, data: Dataset, models: Sequence[BaseLearner], order: Any) -> "Task":
+        """Check the data, and settle the order: the declared one, or else what is asked for."""
+        _check_classes(data)
+        asked = [order, *(model._requested_order() for model in models)]
+        ranked = None if data.has_order else _order_asked_for(data, asked)
+        has_order = data.has_order or ranked is not None
+        ranked = np.arange(len(data.classes)) if ranked is None else ranked
+        return cls(data.name, data.X, data.y, data.weights, data.schema, ranked, has_order)
+
+    @property
+    def counts(self) -> np.ndarray:
+        """Whether each row has a class and a weight above 0."""
+        return (self.y >= 0) & (self.weights > 0)
+
+    def ranks(self, codes: Ints) -> Ints:
+        """Turn class codes into places in the order of the results; -1 stays."""
+        return np.append(np.argsort(self.ranked), -1)[codes]
+
+    def check_folds(self, n_folds: int) -> None:
+        """Refuse a number of folds that these rows cannot fill."""
+        check_whole("folds", n_folds, 2)
+        if n_folds > len(self.y):
+            raise UsageError(
+                f"{excerpt(self.name)} has {len(self.y)} rows, too few for {n_folds} folds. "
+                f"Ask for at most {len(self.y)} folds."
+            )
+        if n_folds * len(self.y) > MAX_ROWS_TIMES_FOLDS:
+            raise UsageError(
+                f"{n_folds:,} folds of the {len(self.y):,} rows of {excerpt(self.name)} are past "
+                f"the limit. Ask for at most {MAX_ROWS_TIMES_FOLDS // len(self.y):,} folds."
+            )
+
+    def folds(self, n_folds: int, seed: int) -> list[Fold]:
+        """Return Weka's folds."""
+        folds = weka_folds(self.y, n_folds, seed)
+        counts = self.counts
+        if not counts.all() and not all(counts[training].any() for training, _ in folds):
+            raise DataError(
+                f"{excerpt(self.name)} has so few labelled rows with a weight above 0 that a fold "
+                "has none to train on. Label more rows."
+            )
+        return folds
+
+    def batch(self, folds: Sequence[Fold]) -> Batch:
+        training = [rows for rows, _ in folds]
+        queries = [self.X[rows] for _, rows in folds]
+        return Batch.of(self.X, self.y, self.weights, self.schema, training, queries)
+
+    def prior(self, training: Ints) -> Floats:
+        """Return ZeroR's probabilities from some rows, in the order of the results."""
+        rows = training[self.y[training] >= 0]
+        counts = 1 + np.bincount(self.y[rows], self.weights[rows], self.schema.n_classes)
+        return np.asarray(counts[self.ranked] / counts.sum())
+
+
+def load(data: Any, order: Any) -> Dataset:
+    """Return a `Dataset`, or that of a file, with its classes in `order` if that lists them."""
+    check_order(order)
+    if isinstance(data, str | os.PathLike):
+        data = read(data)
+    if not isinstance(data, Dataset):
+        raise UsageError(
+            f"The data must be a Dataset or a file's path, not {type(data).__name__}. "
+            "Make one with ordframe.read(path) or ordframe.Dataset.from_pandas(frame)."
+        )
+    return data if order is None or detects(order) else data.with_order(order)
+
+
+def build(spec: Any, order: Any) -> BaseLearner:
+    """Return a new model. For the order "detect", one that needs an order finds it in each fit."""
+    model = specs.model(spec)
+    if detects(order) and model._requested_order() is None:
+        for layer in [layer for layer in model._layers() if layer.uses_order][:1]:
+            layer.order = DETECT
+    return model
+
+
+def check_seed(seed: object) -> None:
+    """Refuse a seed that Weka's generator would not take."""
+    if not isinstance(seed, int | np.integer) or not -(2**62) < seed < 2**62:
+        raise UsageError(f"seed must be a whole number of at most 18 digits, not {seed!r}.")
+
+
+def _check_classes(data: Dataset) -> None:
+    present = np.unique(data.y[(data.y >= 0) & (data.weights > 0)])
+    if not len(present):
+        raise DataError(
+            f"{excerpt(data.name)} has no labelled row with a weight above 0. "
+            "Label some rows, or name another column with --target."
+        )
+    if len(data.classes) < 2:
+        raise DataError(
+            f"{excerpt(data.name)} has only one class, {excerpt(data.classes[0])}. "
+            "Add rows of another class, or name another column with --target."
+        )
+
+
+def _order_asked_for(data: Dataset, orders: Sequence[Any]) -> Ints | None:
+    order = next((order for order in orders if order is not None), None)
+    if order is None:
+        return None
+    if detects(order):
+        from ordframe.detection import detect_ranks
+
+        rows = (data.y >= 0) & (data.weights > 0)
+        return detect_ranks(data.X[rows], data.y[rows], data.weights[rows], data.schema)
+    listed = Classes.declared_in(data).in_order(order).places_among(data.classes)
+    return listed if sorted(listed) == list(range(len(data.classes))) else None
