@@ -15,20 +15,20 @@ class Batch:
     """Tasks that each fit a fresh model to some rows of `X` and predict some queries.
 
     Task `t` trains on `rows[starts[t]:starts[t + 1]]`, in that order, with the same stretch of
-    `weights`. It predicts `queries[query_starts[t]:query_starts[t + 1]]`. Every task has at least
-    one training row, and every training row has a class and a weight above 0.
+    `y` and `weights`. It predicts `queries[query_starts[t]:query_starts[t + 1]]`. Every task has at
+    least one training row, and every training row has a class and a weight above 0.
     """
 
     X: Floats
-    y: Ints
     schema: Schema
     rows: Ints
+    y: Ints
     weights: Floats
     starts: Ints
     queries: Floats
     query_starts: Ints
     memo: dict[Any, Any] = field(default_factory=dict)
-    """Work that does not depend on `y`, such as sorting, kept for the next model."""
+    """Work kept for the next model, such as sorting. Recoded batches share it."""
 
     @classmethod
     def of(
@@ -44,25 +44,43 @@ class Batch:
         is_usable = (y >= 0) & (weights > 0)
         usable = [rows[is_usable[rows]] for rows in training_rows]
         rows = np.concatenate(usable)
+        starts, query_starts = starts_of(usable), starts_of(queries)
         return cls(
-            X, y, schema, rows, weights[rows], _starts(usable), np.vstack(queries), _starts(queries)
+            X, schema, rows, y[rows], weights[rows], starts, np.vstack(queries), query_starts
         )
 
     def __len__(self) -> int:
         return len(self.starts) - 1
 
     def __iter__(self) -> Iterator[tuple[Floats, Ints, Floats, Floats]]:
-        """Yield each task's training features, classes and weights, and its queries."""
-        for task in range(len(self)):
-            training = slice(self.starts[task], self.starts[task + 1])
-            rows = self.rows[training]
-            queries = self.queries[self.query_starts[task] : self.query_starts[task + 1]]
-            yield self.X[rows], self.y[rows], self.weights[training], queries
+        return map(self.task, range(len(self)))
+
+    def task(self, index: int) -> tuple[Floats, Ints, Floats, Floats]:
+        """Return a task's training features, classes and weights, and its queries."""
+        training = slice(self.starts[index], self.starts[index + 1])
+        queries = self.queries[self.query_starts[index] : self.query_starts[index + 1]]
+        return self.X[self.rows[training]], self.y[training], self.weights[training], queries
+
+    def tasks(self, first: int, stop: int) -> Self:
+        """Return the batch of the tasks from `first` to `stop`, with an empty memo."""
+        starts, query_starts = self.starts[first : stop + 1], self.query_starts[first : stop + 1]
+        training = slice(starts[0], starts[-1])
+        return type(self)(
+            self.X,
+            self.schema,
+            self.rows[training],
+            self.y[training],
+            self.weights[training],
+            starts - starts[0],
+            self.queries[query_starts[0] : query_starts[-1]],
+            query_starts - query_starts[0],
+        )
 
     def recoded(self, new_class: Ints, n_classes: int) -> Self:
         """Return the same tasks with each class `c` turned into `new_class[c]`."""
         return replace(self, y=new_class[self.y], schema=replace(self.schema, n_classes=n_classes))
 
 
-def _starts(parts: Sequence[Any]) -> Ints:
+def starts_of(parts: Sequence[Any]) -> Ints:
+    """Return where each part would start if they were joined, and where the last would end."""
     return np.cumsum([0, *map(len, parts)], dtype=np.int64)

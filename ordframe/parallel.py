@@ -27,10 +27,12 @@ def thread_count() -> int:
     return int(setting)
 
 
-def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def thread_map(
+    function: Callable[[Item], Result], items: Iterable[Item], *, worthwhile: bool = True
+) -> list[Result]:
     """Map over threads, keeping the order. An error or Ctrl-C drops the items not yet begun."""
     work = list(items)
-    if len(work) < 2 or thread_count() == 1:
+    if not worthwhile or len(work) < 2 or thread_count() == 1:
         return [function(item) for item in work]
     pool = ThreadPoolExecutor(thread_count(), _WORKER_NAME)
     try:

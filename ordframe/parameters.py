@@ -26,3 +26,15 @@ def check_positive(name: str, value: object) -> None:
     """Refuse anything but a finite number above 0."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
         raise UsageError(f"{name} must be a number above 0, not {value!r}.")
+
+
+def check_not_negative(name: str, value: object) -> None:
+    """Refuse anything but a finite number from 0 up."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise UsageError(f"{name} must be a number from 0 up, not {value!r}.")
+
+
+def check_flag(name: str, value: object) -> None:
+    """Refuse anything but True or False."""
+    if value not in (True, False):
+        raise UsageError(f"{name} must be True or False, not {value!r}.")

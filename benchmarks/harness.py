@@ -1,0 +1,26 @@
+"""What the benchmarks share: running Weka, and timing."""
+
+import json
+import subprocess
+import time
+
+
+def run_weka(launcher, *words):
+    """Return what Weka prints. The launcher runs a Java class with Weka on the class path."""
+    command = [str(word) for word in (launcher, *words)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def weka_peer(launcher, *words):
+    """Return the answer of a `WekaPeer` command, whose seconds leave out the JVM's start."""
+    return json.loads(run_weka(launcher, "WekaPeer", *words))
+
+
+def best_seconds(work, repeats=3):
+    """Return the shortest of several wall-clock times, and the last result."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result

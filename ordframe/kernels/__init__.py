@@ -1,0 +1,1 @@
+"""The compiled loops of the core: folds, sorting and the search for neighbours."""

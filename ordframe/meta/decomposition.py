@@ -1,0 +1,75 @@
+"""The base of the models that split the classes into two-class problems."""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+
+from ordframe.arrays import Floats, Ints
+from ordframe.batch import Batch
+from ordframe.learner import BaseLearner
+from ordframe.schema import Schema
+from ordframe.specs import as_learner
+
+_NO_SUPPORT = 1e-6
+
+
+class Decomposition(BaseLearner):
+    """Fits a copy of `learner` to each split of the classes, and keeps them in `estimators_`."""
+
+    learner: Any
+
+    @abstractmethod
+    def _splits(self, n_classes: int) -> Ints:
+        """Return a row for each two-class problem, which maps every class to 0 or 1."""
+
+    @abstractmethod
+    def _class_scores(self, positive: Floats) -> Floats:
+        """Turn each split's probability of side 1 into a score for each class."""
+
+    def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
+        splits = self._splits_of(schema)
+        self.estimators_ = as_learner(self.learner)._fit_splits(X, y, weights, schema, splits)
+        self.prior_ = _prior(y, weights, schema)
+
+    def _predict_proba(self, X: Floats) -> Floats:
+        if not self.estimators_:
+            return np.ones((len(X), 1))
+        positive = np.column_stack([model._predict_proba(X)[:, 1] for model in self.estimators_])
+        probabilities = self._combine(positive, len(self.prior_))
+        probabilities[np.isnan(probabilities[:, 0])] = self.prior_
+        return probabilities
+
+    def _predict_batch(self, batch: Batch) -> Floats:
+        if batch.schema.n_classes == 1:
+            return np.ones((len(batch.queries), 1))
+        learner, splits = as_learner(self.learner), self._splits_of(batch.schema)
+        probabilities = self._combine(
+            learner._predict_batch_splits(batch, splits), batch.schema.n_classes
+        )
+        unsupported = np.flatnonzero(np.isnan(probabilities[:, 0]))
+        tasks = np.searchsorted(batch.query_starts, unsupported, side="right") - 1
+        for task in set(tasks.tolist()):
+            rows = slice(batch.starts[task], batch.starts[task + 1])
+            prior = _prior(batch.y[rows], batch.weights[rows], batch.schema)
+            probabilities[unsupported[tasks == task]] = prior
+        return probabilities
+
+    def _splits_of(self, schema: Schema) -> Ints:
+        if schema.n_classes > 2:
+            return self._splits(schema.n_classes)
+        return np.array([[0, 1]], dtype=np.int64)[: schema.n_classes - 1]
+
+    def _combine(self, positive: Floats, n_classes: int) -> Floats:
+        """Return class probabilities, or NaN for a row where no class has any support."""
+        if n_classes == 2:
+            return np.hstack([1 - positive, positive])
+        scores = self._class_scores(positive)
+        sums = scores.sum(axis=1, keepdims=True)
+        return np.asarray(scores / np.where(sums > _NO_SUPPORT, sums, np.nan))
+
+
+def _prior(y: Ints, weights: Floats, schema: Schema) -> Floats:
+    """Return the class shares with one extra count each, as Weka's wrappers fall back on."""
+    counts = 1.0 + np.bincount(y, weights, schema.n_classes)
+    return np.asarray(counts / counts.sum(), dtype=np.float64)

@@ -1,0 +1,135 @@
+"""The base of the learners that are Numba kernels: it feeds them sorted tables, on all cores."""
+
+from copy import copy
+from itertools import pairwise
+from types import ModuleType
+from typing import Any, Self
+
+import numpy as np
+
+from ordframe.arrays import Floats, Ints
+from ordframe.batch import Batch
+from ordframe.learner import BaseLearner
+from ordframe.parallel import blocks, thread_map
+from ordframe.schema import Schema
+from ordframe_learners.kernels import zero_r
+from ordframe_learners.kernels.loop import task_loop
+from ordframe_learners.kernels.tables import Table, Tables, fill_columns, table_of
+
+# A cell is one value of one row.
+_CELLS_PER_CALL = 2**17
+_CELLS_WORTH_KEEPING = 2**22
+_COLUMNS_PER_CALL = 5
+
+
+class CompiledLearner(BaseLearner):
+    """A learner that keeps in `model_` whatever its algorithm's `fit` returns."""
+
+    algorithm: ModuleType
+
+    def _settings(self) -> Any:
+        """Return the parameters in the form that the kernel takes."""
+        return None
+
+    def _one_class_is_certain(self) -> bool:
+        """Whether training rows of a single class give it probability 1, which spares the fit."""
+        return True
+
+    def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
+        self._fit_table(_table(X, weights, schema), y, schema.n_classes)
+
+    def _fit_splits(
+        self, X: Floats, y: Ints, weights: Floats, schema: Schema, splits: Ints
+    ) -> list[Self]:
+        table = _table(X, weights, schema)
+        return thread_map(lambda split: copy(self)._fit_table(table, split[y], 2), splits)
+
+    def _fit_table(self, table: Table, y: Ints, n_classes: int) -> Self:
+        algorithm = self._algorithm_for(len(table.n_labels))
+        self.model_ = algorithm.fit(table, _plain(y, np.int64), int(n_classes), self._settings())
+        self.n_classes_ = n_classes
+        return self
+
+    def _predict_proba(self, X: Floats) -> Floats:
+        predict, queries = self._algorithm_for(X.shape[1]).predict, _plain(X, np.float64)
+        probabilities = np.zeros((len(X), self.n_classes_))
+        thread_map(
+            lambda block: predict(self.model_, queries[block], probabilities[block]),
+            blocks(len(X), _CELLS_PER_CALL // max(X.shape[1], 1)),
+        )
+        return probabilities
+
+    def _predict_batch(self, batch: Batch) -> Floats:
+        n_classes = batch.schema.n_classes
+        return self._predict_recoded(batch, np.arange(n_classes)[None], n_classes).squeeze(0)
+
+    def _predict_batch_splits(self, batch: Batch, splits: Ints) -> Floats:
+        return self._predict_recoded(batch, splits, 2)[:, :, 1].T
+
+    def _predict_recoded(self, batch: Batch, recodings: Ints, n_classes: int) -> Floats:
+        """Return probabilities by recoding, query and class. Each recoding maps the classes."""
+        loop = task_loop(self._algorithm_for(batch.X.shape[1]))
+        settings, skips = self._settings(), self._one_class_is_certain()
+        is_worth_keeping = len(batch.rows) * batch.X.shape[1] <= _CELLS_WORTH_KEEPING
+
+        def predict(run: tuple[int, int]) -> Floats:
+            part = batch.tasks(*run)
+            tables = batch.memo.get(("tables", run)) or _tables(
+                part.X, part.rows, part.weights, part.starts, part.schema
+            )
+            if is_worth_keeping:
+                batch.memo["tables", run] = tables
+            queries = _plain(part.queries, np.float64)
+            result = np.zeros((len(recodings), len(queries), n_classes))
+
+            def predict_recoding(index: int) -> None:
+                y = recodings[index][part.y]
+                loop(tables, y, settings, skips, queries, part.query_starts, result[index])
+
+            is_large = tables.joined.values.size > 2 * _CELLS_PER_CALL
+            thread_map(predict_recoding, range(len(recodings)), worthwhile=is_large)
+            return result
+
+        return np.concatenate(thread_map(predict, _task_runs(batch)), axis=1)
+
+    def _algorithm_for(self, n_columns: int) -> ModuleType:
+        return self.algorithm if n_columns > 0 else zero_r
+
+
+def _task_runs(batch: Batch) -> list[tuple[int, int]]:
+    """Cut a batch into runs of tasks that fit the processor's cache, as far as tasks allow."""
+    if "task runs" not in batch.memo:
+        run_of_task = batch.starts[:-1] * batch.X.shape[1] // _CELLS_PER_CALL
+        firsts = np.flatnonzero(np.diff(run_of_task, prepend=-1))
+        batch.memo["task runs"] = list(pairwise([*firsts.tolist(), len(batch)]))
+    return list(batch.memo["task runs"])
+
+
+def _table(X: Floats, weights: Floats, schema: Schema) -> Table:
+    rows, starts = np.arange(len(X), dtype=np.int64), np.array([0, len(X)], dtype=np.int64)
+    return table_of(_tables(X, rows, weights, starts, schema), 0)
+
+
+def _tables(X: Floats, rows: Ints, weights: Floats, starts: Ints, schema: Schema) -> Tables:
+    is_numeric, width = schema.n_labels == 0, X.shape[1]
+    n_lists = 1 + int(is_numeric.sum())
+    joined = Table(
+        np.empty(len(rows) * width),
+        np.empty(len(rows) * n_lists, dtype=np.int32),
+        np.cumsum(is_numeric, dtype=np.int64) * is_numeric,
+        _plain(weights, np.float64),
+        _plain(schema.n_labels, np.int64),
+        _plain(schema.column_weights, np.float64),
+    )
+    tables, source = Tables(joined, starts, n_lists), _plain(X, np.float64)
+    is_large = len(rows) * width > 2 * _CELLS_PER_CALL
+    thread_map(
+        lambda columns: fill_columns(tables, source, rows, columns.start, columns.stop),
+        blocks(width, _COLUMNS_PER_CALL if is_large else width) or [slice(0, 0)],
+    )
+    return tables
+
+
+def _plain(array: Any, dtype: type) -> Any:
+    """Return the one array layout that the kernels are compiled for."""
+    return np.require(array, dtype, ["C", "W", "A"])

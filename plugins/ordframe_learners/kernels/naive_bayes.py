@@ -1,0 +1,206 @@
+"""Naive Bayes. Numeric values are rounded to a grid, and counted in steps of that grid."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ordframe.arrays import Floats, Ints, Rows
+from ordframe.compiled import kernel, lean_routine, routine
+from ordframe_learners.kernels.counts import first_largest, normalise, tally, total
+from ordframe_learners.kernels.densities import bin_probability, kernel_bin_probability
+from ordframe_learners.kernels.tables import Table
+
+_MIN_DEVIATION = 1 / 6
+_STEP_WITHOUT_GAPS = 0.01
+_FLOOR = 1e-75
+
+
+class Settings(NamedTuple):
+    use_kernels: bool
+
+
+class Bayes(NamedTuple):
+    """The estimates. Arrays of two axes have a column for each class."""
+
+    class_counts: Floats
+    column_weights: Floats
+    known_counts: Floats
+    """Per attribute, the weight of the rows that have a value."""
+    label_starts: Ints
+    """Attribute `a` has the rows `label_starts[a]` to `label_starts[a + 1]` of `label_counts`."""
+    label_counts: Floats
+    steps: Floats
+    """Per attribute, the mean gap between distinct values; 0 if nominal."""
+    means: Floats
+    """In steps."""
+    deviations: Floats
+    """In steps; the width of the kernels, if those are used."""
+    point_spans: Ints
+    """Per attribute and class, where its kernels start and stop in `points`."""
+    points: Floats
+    """The kernels' centres, in steps, and under them their weights. Empty without kernels."""
+
+
+@kernel
+def fit(table: Table, y: Ints, n_classes: int, settings: Settings) -> Bayes:
+    model = _blank_model(table, n_classes, settings.use_kernels)
+    tally(table.lists[0], y, table.weights, model.class_counts)
+    rounded, n_points = np.empty(len(y)), 0
+    for attribute in range(len(table.n_labels)):
+        if table.n_labels[attribute] > 0:
+            _count_labels(model, table, y, attribute)
+            continue
+        values, rows = table.values[attribute], table.lists[table.list_of[attribute]]
+        step = model.steps[attribute] = _mean_gap(values, rows)
+        for row in range(len(y)):
+            rounded[row] = np.rint(values[row] / step)
+        _fit_normals(model, attribute, rounded, y, table.weights)
+        if settings.use_kernels:
+            n_points = _fit_kernels(model, attribute, rounded, rows, y, table.weights, n_points)
+    return model
+
+
+@kernel
+def predict(model: Bayes, queries: Floats, probabilities: Floats) -> None:
+    for query in range(len(queries)):
+        _predict_row(model, queries[query], probabilities[query])
+
+
+@routine
+def _blank_model(table: Table, n_classes: int, use_kernels: bool) -> Bayes:
+    width = len(table.n_labels)
+    label_starts = np.zeros(width + 1, np.int64)
+    for attribute in range(width):
+        label_starts[attribute + 1] = label_starts[attribute] + table.n_labels[attribute]
+    estimates = np.zeros((3, width, n_classes))
+    # A row is a point of its own class, and perhaps one of the estimate for all classes.
+    n_points = 2 * table.lists[1:].size if use_kernels else 0
+    return Bayes(
+        np.zeros(n_classes),
+        table.column_weights,
+        estimates[0],
+        label_starts,
+        np.zeros((label_starts[width], n_classes)),
+        np.zeros(width),
+        estimates[1],
+        estimates[2],
+        np.zeros((width, n_classes, 2), np.int64),
+        np.zeros((2, n_points)),
+    )
+
+
+@lean_routine
+def _count_labels(model: Bayes, table: Table, y: Ints, attribute: int) -> None:
+    values, start = table.values[attribute], model.label_starts[attribute]
+    for row in range(len(y)):
+        if not np.isnan(values[row]):
+            model.label_counts[start + int(values[row]), y[row]] += table.weights[row]
+            model.known_counts[attribute, y[row]] += table.weights[row]
+
+
+@lean_routine
+def _mean_gap(values: Floats, sorted_rows: Rows) -> float:
+    """Add the gaps one by one: the last bit of their sum decides how some values round."""
+    gap_sum, n_gaps = 0.0, 0
+    for index in range(1, len(sorted_rows)):
+        gap = values[sorted_rows[index]] - values[sorted_rows[index - 1]]
+        if 0 < gap < np.inf:
+            gap_sum += gap
+            n_gaps += 1
+    return gap_sum / n_gaps if n_gaps > 0 else _STEP_WITHOUT_GAPS
+
+
+@lean_routine
+def _fit_normals(model: Bayes, attribute: int, rounded: Floats, y: Ints, weights: Floats) -> None:
+    known, means = model.known_counts[attribute], model.means[attribute]
+    squares, origin = model.deviations[attribute], np.nan
+    for row in range(len(y)):
+        if np.isfinite(rounded[row]):
+            origin = (
+                rounded[row] if np.isnan(origin) else origin
+            )  # So large offsets cancel exactly.
+            known[y[row]] += weights[row]
+            means[y[row]] += weights[row] * (rounded[row] - origin)
+    all_known = total(known)
+    overall_mean, overall_squares = origin + total(means) / all_known, 0.0
+    for label in range(len(known)):
+        means[label] = origin + means[label] / known[label] if known[label] else overall_mean
+    for row in range(len(y)):
+        if np.isfinite(rounded[row]):
+            offset = rounded[row] - means[y[row]]
+            squares[y[row]] += weights[row] * offset * offset
+    for label in range(len(known)):
+        offset = means[label] - overall_mean
+        overall_squares += squares[label] + known[label] * offset * offset
+    for label in range(len(known)):
+        variance = squares[label] / known[label] if known[label] else overall_squares / all_known
+        model.deviations[attribute, label] = max(math.sqrt(variance), _MIN_DEVIATION)
+
+
+@lean_routine
+def _fit_kernels(
+    model: Bayes, attribute: int, rounded: Floats, rows: Rows, y: Ints, weights: Floats, stop: int
+) -> int:
+    """Append each class's distinct values to `model.points`, and return their new number."""
+    centres, masses = model.points[0], model.points[1]
+    known, spans, pooled = model.known_counts[attribute], model.point_spans[attribute], -1
+    for label in range(len(known)):
+        takes_all = known[label] == 0
+        if takes_all and pooled >= 0:
+            spans[label, 0], spans[label, 1] = spans[pooled, 0], spans[pooled, 1]
+            model.deviations[attribute, label] = model.deviations[attribute, pooled]
+            continue
+        start = stop
+        for row in rows:
+            if np.isfinite(rounded[row]) and (takes_all or y[row] == label):
+                if stop == start or rounded[row] != centres[stop - 1]:
+                    stop += 1
+                centres[stop - 1] = rounded[row]
+                masses[stop - 1] += weights[row]
+        spans[label, 0], spans[label, 1], pooled = start, stop, label if takes_all else pooled
+        if stop > start:
+            width = (centres[stop - 1] - centres[start]) / math.sqrt(total(masses[start:stop]))
+            model.deviations[attribute, label] = max(width, _MIN_DEVIATION)
+    return stop
+
+
+@lean_routine
+def _predict_row(model: Bayes, row: Floats, products: Floats) -> None:
+    for label in range(len(products)):
+        products[label] = model.class_counts[label] + 1 if model.class_counts[label] > 0 else 0.0
+    normalise(products)
+    for attribute in range(len(row)):
+        start, step = model.label_starts[attribute], model.steps[attribute]
+        n_labels, exponent = (
+            model.label_starts[attribute + 1] - start,
+            model.column_weights[attribute],
+        )
+        value = row[attribute] if n_labels > 0 else np.rint(row[attribute] / step)
+        if not np.isfinite(value) or total(model.known_counts[attribute]) == 0:
+            continue
+        for label in range(len(products)):
+            if n_labels > 0:
+                known = model.known_counts[attribute, label]
+                likelihood = (1 + model.label_counts[start + int(value), label]) / (
+                    n_labels + known
+                )
+            else:
+                likelihood = _numeric_likelihood(model, attribute, label, value)
+            if exponent != 1:
+                likelihood = math.pow(likelihood, exponent)
+            products[label] *= max(likelihood, _FLOOR)
+        if products[first_largest(products)] < _FLOOR:
+            for label in range(len(products)):
+                products[label] *= 1 / _FLOOR
+    normalise(products)
+
+
+@lean_routine
+def _numeric_likelihood(model: Bayes, attribute: int, label: int, value: float) -> float:
+    deviation = model.deviations[attribute, label]
+    if model.points.shape[1] == 0:
+        return bin_probability(value - model.means[attribute, label], deviation)
+    start, stop = model.point_spans[attribute, label, 0], model.point_spans[attribute, label, 1]
+    centres, masses = model.points[0, start:stop], model.points[1, start:stop]
+    return kernel_bin_probability(value, centres, masses, deviation)

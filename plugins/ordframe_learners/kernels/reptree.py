@@ -1,0 +1,188 @@
+"""REPTree: grown by information gain, pruned on held-out rows, and then refitted to all."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ordframe.arrays import Floats, Ints, Rows
+from ordframe.compiled import kernel, lean_routine, routine
+from ordframe.kernels.shuffling import group_by_class, join_folds, shuffle
+from ordframe_learners.kernels.counts import (
+    clear_table,
+    conditional_entropy,
+    copy_counts,
+    copy_table,
+    first_largest,
+    prior_entropy,
+    tally,
+)
+from ordframe_learners.kernels.growing import (
+    NO_SPLIT,
+    TOLERANCE,
+    Sample,
+    grower,
+    has_two_large_branches,
+    spread_missing,
+)
+from ordframe_learners.kernels.splits import (
+    Search,
+    count_known,
+    find_gain_ceilings,
+    in_turn,
+    new_search,
+    sweep,
+    tally_labels,
+)
+from ordframe_learners.kernels.tables import Table
+from ordframe_learners.kernels.tree import Nodes, Tree, descend, estimate, finish
+from ordframe_learners.kernels.tree import predict as predict
+
+
+class Settings(NamedTuple):
+    min_leaf: float
+    folds: int
+    random_state: int
+    prune: bool
+    max_depth: int
+    """Negative for no limit."""
+    pseudo_count: float
+    spread_pseudo_count: bool
+
+
+@kernel
+def fit(table: Table, y: Ints, n_classes: int, settings: Settings) -> Tree:
+    too_few = settings.prune and len(y) < settings.folds
+    prune = settings.prune and not too_few
+    grouped, growing = np.arange(len(y)), np.empty(len(y), np.int64)
+    state = shuffle(grouped, settings.random_state)
+    group_by_class(grouped, y)
+    growing = growing[: join_folds(grouped, settings.folds, 0 if prune else -1, growing)]
+    if prune:
+        shuffle(growing, state)
+
+    search = new_search(table, y, np.empty(len(y)), n_classes)
+    max_depth = 0 if too_few else settings.max_depth
+    nodes, counts = _grow(search, table, _sample(table, growing), settings.min_leaf, max_depth)
+    held_out = np.zeros(counts.shape)
+    pseudo_count = settings.pseudo_count / (n_classes if settings.spread_pseudo_count else 1)
+    if prune:
+        favourites = _favourite_classes(nodes, counts, pseudo_count)
+        errors = _test(table, y, grouped, settings.folds, nodes, favourites, held_out)
+        _prune(nodes, errors)
+    return finish(nodes, counts, held_out, pseudo_count)
+
+
+@routine
+def _sample(table: Table, rows: Ints) -> Sample:
+    """Return the sample of `rows`, sorted by picking them out of the table's sorted lists."""
+    sample = Sample(np.empty((len(table.lists), len(rows)), np.int32), np.empty(len(rows)))
+    lists, is_picked = sample.lists, np.zeros(len(table.weights), np.int64)
+    for index in range(len(rows)):
+        row = rows[index]
+        lists[0, index], sample.weights[index], is_picked[row] = row, table.weights[row], 1
+    for place in range(1, len(lists)):
+        filled = position = 0
+        while filled < len(rows):
+            lists[place, filled] = table.lists[place, position]
+            filled += is_picked[table.lists[place, position]]
+            position += 1
+    return sample
+
+
+@lean_routine
+def _choose_split(search: Search, table: Table, lists: Rows, min_leaf: float) -> tuple[int, float]:
+    first = find_gain_ceilings(search, table, lists)
+    best_attribute, best_threshold, best_gain = NO_SPLIT, np.nan, TOLERANCE
+    for turn in range(len(table.n_labels)):
+        attribute = in_turn(turn, first)
+        if search.gains[attribute] < best_gain:
+            continue
+        values, rows = table.values[attribute], lists[table.list_of[attribute]]
+        n_labels = table.n_labels[attribute]
+        counts, threshold, known = search.candidate[: n_labels or 2], np.nan, 0
+        if n_labels > 0:
+            tally_labels(search, values, rows, search.candidate[: n_labels + 1])
+        else:
+            known = count_known(values, rows)
+            threshold = _best_threshold(search, values, rows[:known], best_gain)
+            if np.isnan(threshold):
+                continue
+        spread_missing(search, values, rows[known:], counts)
+        gain = prior_entropy(counts) - conditional_entropy(counts)
+        if gain > best_gain or (gain == best_gain and attribute < best_attribute):
+            best_attribute, best_threshold, best_gain = attribute, threshold, gain
+            copy_table(counts, search.best)
+            copy_counts(search.shares[: len(counts)], search.best_shares)
+    if best_attribute == NO_SPLIT:
+        return NO_SPLIT, np.nan
+    # As in Weka, no other split is tried when the best one is too small.
+    is_legal = has_two_large_branches(search.best[: table.n_labels[best_attribute] or 2], min_leaf)
+    return best_attribute if is_legal else NO_SPLIT, best_threshold
+
+
+@lean_routine
+def _best_threshold(search: Search, values: Floats, rows: Rows, gain_to_reach: float) -> float:
+    """Return the threshold of highest gain on the known `rows`, or NaN if none could win."""
+    counts = search.running[:2]
+    clear_table(counts)
+    tally(rows, search.y, search.weights, counts[1])
+    size, _, _ = sweep(
+        search, values, rows, counts, prior_entropy(counts), gain_to_reach, -np.inf, 0.0
+    )
+    if size == 0:
+        return np.nan
+    below, above = values[rows[size - 1]], values[rows[size]]
+    middle = (below + above) / 2
+    return float(middle if below < middle <= above else above)
+
+
+_grow = grower(_choose_split)
+
+
+@routine
+def _favourite_classes(nodes: Nodes, counts: Floats, pseudo_count: float) -> Ints:
+    """Return the class that each node would predict as a leaf."""
+    favourites, probabilities = np.empty(len(nodes), np.int64), np.empty(counts.shape)
+    estimate(counts[0], pseudo_count, counts[0], probabilities[0])
+    for node in range(len(nodes)):
+        favourites[node] = first_largest(probabilities[node])
+        first = nodes[node]["first_child"]
+        for child in range(first, first + nodes[node]["n_children"]):
+            estimate(counts[child], pseudo_count, probabilities[node], probabilities[child])
+    return favourites
+
+
+@routine
+def _test(
+    table: Table,
+    y: Ints,
+    grouped: Ints,
+    n_folds: int,
+    nodes: Nodes,
+    favourites: Ints,
+    held_out: Floats,
+) -> Floats:
+    """Count the first fold's rows into `held_out`, and return each node's errors on them."""
+    errors, values = np.zeros(len(nodes)), np.empty(len(table.values))
+    reached, parts = np.empty(len(nodes), np.int64), np.empty(len(nodes))
+    for position in range(0, len(grouped), n_folds):
+        row = grouped[position]
+        for attribute in range(len(values)):
+            values[attribute] = table.values[attribute, row]
+        for index in range(descend(nodes, values, table.weights[row], reached, parts)):
+            held_out[reached[index], y[row]] += parts[index]
+            if y[row] != favourites[reached[index]]:
+                errors[reached[index]] += parts[index]
+    return errors
+
+
+@lean_routine
+def _prune(nodes: Nodes, errors: Floats) -> None:
+    for node in range(len(nodes) - 1, -1, -1):  # Children come after their parents.
+        first, subtree_errors = nodes[node]["first_child"], 0.0
+        for child in range(first, first + nodes[node]["n_children"]):
+            subtree_errors += errors[child]
+        if nodes[node]["n_children"] > 0 and subtree_errors < errors[node]:
+            errors[node] = subtree_errors
+        else:
+            nodes[node]["n_children"] = 0

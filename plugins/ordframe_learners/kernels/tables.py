@@ -1,0 +1,62 @@
+"""Training rows laid out by column and sorted, once for all the fits that use them."""
+
+from typing import NamedTuple
+
+from ordframe.arrays import Floats, Ints, Rows
+from ordframe.compiled import kernel
+from ordframe.kernels.sorting import sort_positions
+
+
+class Table(NamedTuple):
+    """The training rows of one task."""
+
+    values: Floats
+    """Indexed by attribute, then row."""
+    lists: Rows
+    """Lists of all the rows: first as they came, then sorted by each numeric attribute."""
+    list_of: Ints
+    """Per attribute, its place in `lists`; 0 if nominal."""
+    weights: Floats
+    n_labels: Ints
+    column_weights: Floats
+
+
+class Tables(NamedTuple):
+    """The tables of many tasks, end to end. Task `t` has rows `starts[t]` to `starts[t + 1]`."""
+
+    joined: Table
+    """Each of its arrays over rows is flat."""
+    starts: Ints
+    n_lists: int
+
+
+@kernel
+def table_of(tables: Tables, task: int) -> Table:
+    joined, start, stop = tables.joined, tables.starts[task], tables.starts[task + 1]
+    width, n_lists = len(joined.n_labels), tables.n_lists
+    return Table(
+        joined.values[start * width : stop * width].reshape(width, stop - start),
+        joined.lists[start * n_lists : stop * n_lists].reshape(n_lists, stop - start),
+        joined.list_of,
+        joined.weights[start:stop],
+        joined.n_labels,
+        joined.column_weights,
+    )
+
+
+@kernel
+def fill_columns(tables: Tables, X: Floats, rows: Ints, first: int, stop: int) -> None:
+    """Copy and sort the attributes from `first` to `stop`, for every task."""
+    for task in range(len(tables.starts) - 1):
+        table = table_of(tables, task)
+        values, lists, start = table.values, table.lists, tables.starts[task]
+        for row in range(len(table.weights)):
+            source = rows[start + row]
+            for attribute in range(first, stop):
+                values[attribute, row] = X[source, attribute]
+        for attribute in range(first, stop):
+            if table.list_of[attribute] > 0:
+                sort_positions(values[attribute], lists[table.list_of[attribute]])
+        if first == 0:
+            for row in range(len(table.weights)):
+                lists[0, row] = row

@@ -1,0 +1,109 @@
+"""A decision tree as arrays, and the way of a row through it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordframe.arrays import Floats, Ints
+from ordframe.compiled import kernel, lean_routine, routine
+from ordframe_learners.kernels.counts import copy_counts, normalise, total
+
+NODE = np.dtype(
+    [
+        ("n_children", np.int64),  # 0 for a leaf
+        ("first_child", np.int64),  # the others follow it
+        ("attribute", np.int64),
+        ("threshold", np.float64),  # smaller values take the first child; NaN if nominal
+        ("share", np.float64),  # of a row whose value is missing at the parent
+    ]
+)
+Nodes = NDArray[Any]
+
+
+class Tree(NamedTuple):
+    """Node 0 is the root. The other arrays have a row of classes for each node."""
+
+    nodes: Nodes
+    counts: Floats
+    """Of the rows that grew the tree."""
+    held_out: Floats
+    """Of the rows that pruned it, if any were set aside."""
+    probabilities: Floats
+
+
+@lean_routine
+def branch_of(value: float, threshold: float) -> int:
+    """Return which child takes a value, or -1 if it is missing."""
+    if np.isnan(value):
+        return -1
+    return int(value) if np.isnan(threshold) else int(value >= threshold)
+
+
+@lean_routine
+def descend(nodes: Nodes, row: Floats, weight: float, reached: Ints, parts: Floats) -> int:
+    """List every node that a row reaches, with its part of `weight`; return how many there are."""
+    reached[0], parts[0] = 0, weight
+    visited, listed = 0, 1
+    while visited < listed:
+        node, part = nodes[reached[visited]], parts[visited]
+        visited += 1
+        if node["n_children"] == 0:
+            continue
+        first, branch = node["first_child"], branch_of(row[node["attribute"]], node["threshold"])
+        if branch >= 0:
+            reached[listed], parts[listed] = first + branch, part
+            listed += 1
+            continue
+        for child in range(first, first + node["n_children"]):
+            if nodes[child]["share"] > 0:
+                reached[listed], parts[listed] = child, nodes[child]["share"] * part
+                listed += 1
+    return listed
+
+
+@lean_routine
+def estimate(counts: Floats, pseudo_count: float, parents: Floats, probabilities: Floats) -> None:
+    """Set a node's probabilities from its counts, or to its parent's if it has none."""
+    if total(counts) <= 0:
+        copy_counts(parents, probabilities)
+        return
+    for label in range(len(counts)):
+        probabilities[label] = counts[label] + pseudo_count
+    normalise(probabilities)
+
+
+@routine
+def finish(nodes: Nodes, counts: Floats, held_out: Floats, pseudo_count: float) -> Tree:
+    """Return the part of a pruned tree that the root still reaches, with its probabilities."""
+    old, parent = np.zeros(len(nodes), np.int64), np.zeros(len(nodes), np.int64)
+    size, new = 1, 0
+    while new < size:
+        for branch in range(nodes[old[new]]["n_children"]):
+            old[size], parent[size] = nodes[old[new]]["first_child"] + branch, new
+            size += 1
+        new += 1
+
+    kept, numbers = np.empty(size, NODE), np.empty((3, size, counts.shape[1]))
+    probabilities, next_child = numbers[2], 1
+    for new in range(size):
+        kept[new] = nodes[old[new]]
+        kept[new]["first_child"] = next_child
+        next_child += kept[new]["n_children"]
+        for label in range(counts.shape[1]):
+            numbers[0, new, label] = counts[old[new], label]
+            numbers[1, new, label] = held_out[old[new], label]
+            probabilities[new, label] = numbers[0, new, label] + numbers[1, new, label]
+        estimate(probabilities[new], pseudo_count, probabilities[parent[new]], probabilities[new])
+    return Tree(kept, numbers[0], numbers[1], probabilities)
+
+
+@kernel
+def predict(tree: Tree, queries: Floats, probabilities: Floats) -> None:
+    nodes, estimates = tree.nodes, tree.probabilities
+    reached, parts = np.empty(len(nodes), np.int64), np.empty(len(nodes))
+    for query in range(len(queries)):
+        for index in range(descend(nodes, queries[query], 1.0, reached, parts)):
+            if nodes[reached[index]]["n_children"] == 0:
+                for label in range(probabilities.shape[1]):
+                    probabilities[query, label] += parts[index] * estimates[reached[index], label]
