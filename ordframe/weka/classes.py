@@ -15,6 +15,19 @@ MULTI_CLASS = "weka.classifiers.meta.MultiClassClassifier"
 WEIGHTS_WRAPPER = "weka.classifiers.meta.WeightedInstancesHandlerWrapper"
 LWL = "weka.classifiers.lazy.LWL"
 
+REGISTRY_NAMES = {
+    STUMP: ("stump",),
+    REPTREE: ("reptree",),
+    J48: ("j48",),
+    NAIVE_BAYES: ("naive-bayes",),
+    ZERO_R: ("zero-r",),
+    ORDINAL: ("frank-hall",),
+    MULTI_CLASS: ("one-vs-all",),
+    LWL: ("lwl", "local"),
+    WEIGHTS_WRAPPER: (),
+}
+"""The learners and wrappers that each supported class stands for."""
+
 _FOREST = f"{REPTREE}, or `ordframe evaluate FILE --model forest`"
 _NEAREST = {
     "Logistic": f"{NAIVE_BAYES}, or `ordframe evaluate FILE --model one-vs-all:logistic`",
@@ -38,16 +51,16 @@ def short_name(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def find_class(name: str, supported: Collection[str]) -> str | None:
-    """Return the full name that `name` is, or ends like, as `J48` or `trees.J48`."""
-    ending = "." + name.removeprefix(".")
-    return next((full for full in supported if f".{full}".endswith(ending)), None)
+def is_known(name: str) -> bool:
+    """Whether a name ends in that of a supported class, or of another that is widely used."""
+    return short_name(name) in {*map(short_name, REGISTRY_NAMES), *_NEAREST}
 
 
 def full_name(name: str, supported: Collection[str], role: str = "") -> str:
-    """Return the supported class that `name` stands for, or else name the nearest one."""
-    if found := find_class(name, supported):
-        return found
+    """Return the supported class that ends like `name`, or else name the nearest one."""
+    for full in supported:
+        if f".{full}".endswith("." + name.removeprefix(".")):
+            return full
     by_short_name = {short_name(full).lower(): full for full in supported}
     [closest] = get_close_matches(short_name(name).lower(), by_short_name, n=1, cutoff=0)
     nearest = _NEAREST.get(short_name(name), by_short_name[closest])

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Self, TypeVar
 
 from ordframe.errors import UsageError
@@ -58,8 +59,11 @@ class Flags:
         del self._words[position]
         return self._words.pop(position)
 
+    def path(self, flag: str) -> Path | None:
+        return self._converted(flag, Path, "a file")
+
     def integer(self, flag: str) -> int | None:
-        return self._converted(flag, int, "a whole number")
+        return self._converted(flag, _java_int, "a whole number within 32 bits")
 
     def number(self, flag: str) -> float | None:
         return self._converted(flag, _finite, "a number")
@@ -78,10 +82,15 @@ class Flags:
             if flag in self._words:
                 raise UsageError(f"{owner} {flag} is not supported. {advice}")
 
+    def refuse_repeats(self) -> None:
+        """Stop if a flag that has been taken is there once more."""
+        for flag in self._known:
+            if flag in self._words:
+                raise UsageError(f"{flag} is given twice. Leave one out, or move it after '--'.")
+
     def finish(self, owner: str) -> None:
         """Stop if any word has not been taken."""
-        if self._words and self._words[0] in self._known:
-            raise UsageError(f"{self._words[0]} is given twice to {owner}.")
+        self.refuse_repeats()
         if self._words:
             advice = " Flags for the -W class go after '--'." if "-W" in self._known else ""
             raise UsageError(
@@ -99,6 +108,12 @@ class Flags:
             return None if word is None else convert(word)
         except ValueError:
             raise UsageError(f"{flag} needs {kind}, not {word!r}.") from None
+
+
+def _java_int(word: str) -> int:
+    if not -(2**31) <= int(word) < 2**31:
+        raise ValueError(word)
+    return int(word)
 
 
 def _finite(word: str) -> float:

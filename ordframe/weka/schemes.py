@@ -34,30 +34,44 @@ _J48_UNSUPPORTED = {
 
 
 @dataclass(frozen=True)
+class Style:
+    """How a learner's flags ask for it to be shown."""
+
+    decimals: int = 2
+    by_class: bool = False
+
+
+@dataclass(frozen=True)
 class Scheme:
-    """A model, and how its class's flags ask for it to be shown."""
+    """A model as Weka's flags describe it."""
 
     name: str
     """The learner's or wrapper's name in the registry."""
     params: dict[str, Any] = field(default_factory=dict)
     base: "Scheme | None" = None
-    decimals: int = 2
-    old_format: bool = False
+    style: Style = field(default_factory=Style)
 
     @property
     def innermost(self) -> "Scheme":
         return self.base.innermost if self.base else self
 
     def estimator(self) -> "BaseLearner":
-        if self.base is None:
-            return learners.get(self.name)(**self.params)
-        return wrappers.get(self.name)(learner=self.base.estimator(), **self.params)
+        registry = wrappers if self.base else learners
+        base = {"learner": self.base.estimator()} if self.base else {}
+        built: BaseLearner = registry.get(self.name)(**base, **self.params)
+        return built
 
 
 def is_scheme(text: str) -> bool:
-    """Whether a model spec starts with the name of a Weka class, in full or as `J48`."""
+    """Whether a model spec starts with the name of a Weka class. `ordframe.specs` asks this."""
     name = next(iter(text.split()), "")
-    return name.startswith("weka.") or classes.find_class(name, _READERS) is not None
+    return name.startswith("weka.") or any(full.endswith(f".{name}") for full in _READERS)
+
+
+def is_scheme(text: str) -> bool:
+    """Whether a model spec starts with a Weka class, supported or not, as `J48` or in full."""
+    name = next(iter(text.split()), "")
+    return name.startswith("weka.") or classes.is_known(name)
 
 
 def parse_scheme(text: str) -> "BaseLearner":
@@ -80,7 +94,7 @@ def read_scheme(name: str, flags: Flags, role: str = "") -> Scheme:
     flags.finish(owner)
     if decimals is None or name == classes.WEIGHTS_WRAPPER:
         return scheme
-    return replace(scheme, decimals=decimals)
+    return replace(scheme, style=replace(scheme.style, decimals=decimals))
 
 
 def _given(**params: Any) -> dict[str, Any]:
@@ -119,7 +133,8 @@ def _j48(flags: Flags) -> Scheme:
 
 def _naive_bayes(flags: Flags) -> Scheme:
     flags.refuse("NaiveBayes", {"-D": "For attributes that are far from normal, use -K."})
-    return Scheme("naive-bayes", {"kernel": flags.switch("-K")}, old_format=flags.switch("-O"))
+    params, style = {"kernel": flags.switch("-K")}, Style(by_class=flags.switch("-O"))
+    return Scheme("naive-bayes", params, style=style)
 
 
 def _ordinal(flags: Flags) -> Scheme:
@@ -146,7 +161,7 @@ def _weights_wrapper(flags: Flags) -> Scheme:
     advice = "Every learner takes weights as they are; leave it out."
     flags.refuse(owner, {"-force-resample-with-weights": advice})
     flags.integer("-S")  # The seed for resampling, which no learner here needs.
-    return _base(flags, owner, "weka.classifiers.meta.RandomSubSpace")
+    return _base(flags, owner, classes.ZERO_R)
 
 
 def _lwl(flags: Flags) -> Scheme:

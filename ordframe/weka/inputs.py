@@ -1,0 +1,54 @@
+"""Read the files that a command names, as Weka would see them."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ordframe.data import Dataset, read
+from ordframe.data.labels import reordered
+from ordframe.errors import UsageError
+from ordframe.learner import BaseLearner
+from ordframe.persistence import load
+from ordframe.specs import describe
+from ordframe.weka import classes
+from ordframe.weka.models import class_of
+from ordframe.weka.ranges import column_at
+
+
+def read_training(path: Path, class_column: str | None) -> Dataset:
+    data = _labels_by_first_appearance(read(path))
+    target = data.attributes[column_at(class_column or "last", len(data.attributes), "-c")]
+    if target.type not in ("nominal", "string"):
+        raise UsageError(
+            f"The class {target.name!r} is {target.type}, and regression is not supported. Choose "
+            "a nominal one with -c, or make classes with `ordframe convert IN OUT --bins N`."
+        )
+    return data.with_target(target.name)
+
+
+def load_model(path: Path, class_name: str, class_column: str | None) -> BaseLearner:
+    model = load(path)
+    if class_name not in (found := class_of(model), classes.WEIGHTS_WRAPPER):
+        remedy = f"Name {found} instead" if found else "Apply it with `ordframe predict`"
+        raise UsageError(f"{path} holds {describe(model)}, not {class_name}. {remedy}.")
+    if class_column is not None:
+        logging.getLogger("ordframe").warning(
+            "-c has no effect with -l: the class is %r, as in training.", model.target_.name
+        )
+    return model
+
+
+def _labels_by_first_appearance(data: Dataset) -> Dataset:
+    """List a table's text labels as Weka does, since their order breaks ties. It is no rank."""
+    if all(attribute.has_order for attribute in data.attributes):
+        return data
+    attributes, values = list(data.attributes), data.values.copy()
+    for at, attribute in enumerate(data.attributes):
+        if not attribute.has_order:
+            seen = dict.fromkeys(values[~np.isnan(values[:, at]), at].tolist())
+            order = [attribute.labels[int(code)] for code in seen]
+            listed, values[:, at] = reordered(attribute, values[:, at], order)
+            attributes[at] = replace(listed, has_order=False)
+    return replace(data, attributes=attributes, values=values)

@@ -1,0 +1,118 @@
+"""Lay out predictions, a row to a line, as plain text or CSV."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from ordframe.data import Attribute, Dataset, csv_text
+from ordframe.data.arff.tokens import MISSING, quote
+from ordframe.data.dates import DateFormat
+from ordframe.data.labels import matches
+from ordframe.errors import UsageError
+from ordframe.weka import printers
+from ordframe.weka.numbers import trimmed
+from ordframe.weka.printers import Printer
+from ordframe.weka.ranges import columns_in
+from ordframe.weka.trial import Trial
+
+
+@dataclass(frozen=True)
+class _Line:
+    number: str
+    actual: str
+    predicted: str
+    is_wrong: bool
+    probabilities: list[str]
+    values: list[str]
+
+
+def predictions_text(trial: Trial, printer: Printer, target: str) -> str:
+    columns = _appended_columns(trial.data, printer.columns, target)
+    if printer.class_name == printers.NULL:
+        return ""
+    names = [trial.data.attributes[column].name for column in columns]
+    lines = _lines(trial, printer, columns)
+    if printer.class_name == printers.CSV:
+        return csv_text(_csv_rows(lines, printer, names, len(trial.classes)), printer.delimiter)
+    return "".join(_plain_lines(lines, printer, names))
+
+
+def _appended_columns(data: Dataset, ranges: str | None, target: str) -> list[int]:
+    if ranges is None:
+        return []
+    [class_column] = matches([target], [attribute.name for attribute in data.attributes])
+    return [each for each in columns_in(ranges, len(data.attributes), "-p") if each != class_column]
+
+
+def _lines(trial: Trial, printer: Printer, columns: list[int]) -> Iterator[_Line]:
+    actuals = [f"{code}:{quote(label)}" for code, label in enumerate(trial.classes, 1)] + ["1:?"]
+    writers = [_writer(trial.data, trial.data.attributes[column]) for column in columns]
+    numbers = (number for fold in trial.folds for number in range(1, len(fold) + 1))
+    for number, actual, predicted, probabilities, values in zip(
+        numbers,
+        trial.actual.tolist(),
+        trial.predicted.tolist(),
+        trial.probabilities.tolist(),
+        trial.data.values[:, columns][trial.rows].tolist(),
+        strict=True,
+    ):
+        yield _Line(
+            number=str(number),
+            actual=actuals[actual],
+            predicted=f"{predicted + 1}:{trial.classes[predicted]}",
+            is_wrong=actual not in (predicted, -1),
+            probabilities=_shown(probabilities, predicted, printer),
+            values=[
+                MISSING if math.isnan(value) else write(value)
+                for write, value in zip(writers, values, strict=True)
+            ],
+        )
+
+
+def _shown(probabilities: list[float], predicted: int, printer: Printer) -> list[str]:
+    if not printer.distribution:
+        return [trimmed(probabilities[predicted], printer.decimals)]
+    texts = [trimmed(probability, printer.decimals) for probability in probabilities]
+    texts[predicted] = f"*{texts[predicted]}"
+    return texts
+
+
+def _writer(data: Dataset, attribute: Attribute) -> Callable[[float], str]:
+    """Return what turns one of an attribute's stored values into text."""
+    if attribute.type == "numeric":
+        return lambda value: trimmed(value, 6)
+    if attribute.type == "date":
+        dates = DateFormat(attribute.date_format)
+        return lambda value: quote(dates.format(value))
+    if attribute.type == "relational":
+        raise UsageError(f"-p cannot show the nested rows of {attribute.name!r}. Leave it out.")
+    texts = data.contents_of(attribute)
+    return lambda value: quote(texts[int(value)])
+
+
+def _heading(printer: Printer) -> str:
+    return "distribution" if printer.distribution else "prediction"
+
+
+def _plain_lines(lines: Iterator[_Line], printer: Printer, names: list[str]) -> Iterator[str]:
+    appended = "" if printer.columns is None else f" ({','.join(names)})"
+    yield f"    inst#     actual  predicted error {_heading(printer)}{appended}\n"
+    width = 7 + printer.decimals
+    for line in lines:
+        values = f"({','.join(line.values)})" if names else ""
+        yield (
+            f"{line.number:>9} {line.actual:>{width}} {line.predicted:>{width}} "
+            f"{'+' if line.is_wrong else '':^5} {','.join(line.probabilities)} {values}\n"
+        )
+
+
+def _csv_rows(
+    lines: Iterator[_Line], printer: Printer, names: list[str], n_classes: int
+) -> Iterator[list[str]]:
+    unnamed = [""] * (n_classes - 1 if printer.distribution else 0)
+    # A range that holds only the class still adds a column.
+    spare = [""] if printer.columns is not None and not names else []
+    yield ["inst#", "actual", "predicted", "error", _heading(printer), *unnamed, *names, *spare]
+    for line in lines:
+        start = [line.number, line.actual, line.predicted, "+" if line.is_wrong else ""]
+        yield [*start, *line.probabilities, *line.values, *spare]
