@@ -63,12 +63,6 @@ class Scheme:
 
 
 def is_scheme(text: str) -> bool:
-    """Whether a model spec starts with the name of a Weka class. `ordframe.specs` asks this."""
-    name = next(iter(text.split()), "")
-    return name.startswith("weka.") or any(full.endswith(f".{name}") for full in _READERS)
-
-
-def is_scheme(text: str) -> bool:
     """Whether a model spec starts with a Weka class, supported or not, as `J48` or in full."""
     name = next(iter(text.split()), "")
     return name.startswith("weka.") or classes.is_known(name)
