@@ -104,6 +104,18 @@ class DataOptions(TableOptions):
             ranked=_rankings(self.ranked or []),
         )
 
+    def load_ordered(self, path: Path) -> "Dataset":
+        """Load a file and, for `--order detect`, put its classes in the order found on all rows."""
+        data = self.load(path)
+        if not self.detects_order:
+            return data
+        from ordframe.detection import detect
+
+        found = detect(data)
+        trust = "" if found.reliable else " The evidence for it is weak: see ordframe detect."
+        remark = f"The order of the classes was detected; its reverse fits equally well.{trust}"
+        return data.with_order(found.order).remarking(remark)
+
 
 def with_data_options(command: Callable[..., None]) -> Callable[..., None]:
     """Show a command's `options` parameter to Typer as one option for each field of its class."""

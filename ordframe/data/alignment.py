@@ -1,7 +1,9 @@
-"""Recode one table's column to the declaration of another's, as a test file needs."""
+"""Recode one table's columns to the declarations of another's, as a test file needs."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -9,11 +11,46 @@ from ordframe.arrays import Floats
 from ordframe.data.attribute import Attribute
 from ordframe.data.binning import bin_codes, bin_labels
 from ordframe.data.labels import matches, numbers_as_labels, recoded, used_codes
-from ordframe.data.wording import excerpt
+from ordframe.data.wording import excerpt, listing
 from ordframe.errors import DataError
 
+if TYPE_CHECKING:
+    from ordframe.data.dataset import Dataset
 
-def aligned_column(
+Data = TypeVar("Data", bound="Dataset")
+
+
+def aligned(data: Data, features: Sequence[Attribute], target: Attribute, labelled: bool) -> Data:
+    """Carry out `Dataset.aligned_to`."""
+    wanted = [*features, target]
+    sources = matches([each.name for each in wanted], [each.name for each in data.attributes])
+    if absent := [each.name for each, at in zip(features, sources, strict=False) if math.isnan(at)]:
+        raise DataError(
+            f"{excerpt(data.name)} lacks columns that were used in training: {listing(absent)}. "
+            "Add them, with empty cells for unknown values."
+        )
+    values = np.full((len(data), len(wanted)), np.nan)
+    for position, (attribute, source) in enumerate(zip(wanted, sources, strict=True)):
+        if math.isnan(source) or (attribute is target and not labelled):
+            continue
+        given = data.attributes[int(source)]
+        values[:, position], unseen = _aligned_column(
+            given, data.values[:, int(source)], data.contents_of(given), attribute
+        )
+        if unseen and attribute is target:
+            raise DataError(
+                f"{excerpt(data.name)} has classes that training did not: {listing(unseen)}. "
+                f"Use only {listing(target.labels)}."
+            )
+        if unseen:
+            data = data.remarking(
+                f"Labels of {excerpt(attribute.name)} that were not seen in training count as "
+                f"missing: {listing(unseen)}."
+            )
+    return replace(data, attributes=wanted, values=values, contents={}, target_name=None)
+
+
+def _aligned_column(
     given: Attribute, column: Floats, texts: Sequence[str], wanted: Attribute
 ) -> tuple[Floats, list[str]]:
     """Return `column` coded as `wanted`, and the labels that became missing for want of a match."""

@@ -21,6 +21,8 @@ class Attribute:
     """False where nobody chose the order of the labels, as for text in a table."""
     is_ranked: bool = False
     """Whether the user marked this nominal feature's labels as ordered."""
+    is_id: bool = False
+    """Whether this numeric column of a table only numbers the rows."""
     cuts: list[float] | None = None
     """Where a numeric column was cut, if the labels are bins."""
     date_format: str = DEFAULT_DATE_FORMAT
@@ -30,5 +32,5 @@ class Attribute:
 
     @property
     def can_be_feature(self) -> bool:
-        """Whether learners can use it: free text and nested rows have no numeric meaning."""
-        return self.type not in ("string", "relational")
+        """Whether learners can use it: IDs, free text and nested rows are of no use to them."""
+        return self.type not in ("string", "relational") and not self.is_id

@@ -34,7 +34,7 @@ def binned(
     known = np.isfinite(column)
     if not known.any():
         raise DataError(
-            f"The target {excerpt(attribute.name)} has no values to bin. Name another with --target."
+            f"The target {excerpt(attribute.name)} is empty. Name another column with --target."
         )
     cuts = _METHODS[method](column[known], weights[known], bins)
     nominal = Attribute(attribute.name, "nominal", bin_labels(cuts), attribute.weight, cuts=cuts)

@@ -1,23 +1,28 @@
 """A table with declared columns, row weights and one column marked as the target."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ordframe.arrays import Floats, Ints
 from ordframe.data import labels
-from ordframe.data.alignment import aligned_column
+from ordframe.data.alignment import aligned
 from ordframe.data.attribute import Attribute
 from ordframe.data.binning import binned
 from ordframe.data.dates import to_datetime
 from ordframe.data.target import as_classes, lookalike_notes
 from ordframe.data.wording import excerpt, listing
-from ordframe.errors import DataError, UsageError, unknown_name
+from ordframe.errors import DataError, UsageError
+from ordframe.files import FilePath
 from ordframe.schema import Schema
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,6 +76,11 @@ class Dataset:
         """False for text labels from a table, until an order is given."""
         return self.target.has_order
 
+    @property
+    def is_weighted(self) -> bool:
+        """Whether any row has a weight other than 1."""
+        return bool((self.weights != 1).any())
+
     @cached_property
     def y(self) -> Ints:
         """Each row's position in `classes`, or -1 for an unlabelled row."""
@@ -102,21 +112,24 @@ class Dataset:
     def notes(self) -> list[str]:
         """Sentences for the user, on what was set aside or decided. Every report shows them."""
         target = self.attributes[self.target_index]
+        unused = [each for each in self.attributes if not (each.can_be_feature or each is target)]
         notes = [*self.remarks, *lookalike_notes(target)]
-        for kind, reason in (("string", "IDs or free text"), ("relational", "nested rows")):
-            others = (each for each in self.attributes if each is not target)
-            if names := [each.name for each in others if each.type == kind]:
-                notes.append(f"Left out of the features, as {reason}: {listing(names)}.")
+        if names := [each.name for each in unused if each.type != "relational"]:
+            notes.append(f"Left out of the features, as IDs or free text: {listing(names)}.")
+        if names := [each.name for each in unused if each.type == "relational"]:
+            notes.append(f"Left out of the features, as nested rows: {listing(names)}.")
         return notes
 
     def index(self, name: str) -> int:
         """Return a column's position. Case and spacing may differ if only one column fits."""
         if name in self._positions:
             return self._positions[name]
-        [position] = labels.matches([str(name)], list(self._positions))
-        if np.isnan(position):
-            raise unknown_name("column", name, self._positions)
-        return int(position)
+        return labels.column_position(name, list(self._positions))
+
+    def is_ordered(self, attribute: Attribute) -> bool:
+        """Whether a label list is meant as ranks: that of the target, or of a ranked feature."""
+        is_target = attribute is self.attributes[self.target_index]
+        return attribute.has_order and (is_target or attribute.is_ranked)
 
     def contents_of(self, attribute: Attribute) -> list[Any]:
         """Return the labels, texts or bags that an attribute's codes stand for."""
@@ -144,10 +157,7 @@ class Dataset:
         chosen = rows if isinstance(rows, slice) else np.asarray(rows)
         if isinstance(chosen, np.ndarray) and not chosen.size:
             chosen = slice(0)
-        try:
-            whole = self.with_classes()
-        except DataError:  # There are no classes to keep.
-            whole = self
+        whole = self.with_declared_classes()
         return replace(whole, values=whole.values[chosen], weights=whole.weights[chosen])
 
     def select(self, names: Iterable[str]) -> Self:
@@ -169,11 +179,12 @@ class Dataset:
         """Return the same data with another column as the target."""
         return replace(self, target_name=self.attributes[self.index(name)].name)
 
-    def with_classes(self) -> Self:
-        """Return the data with its target declared as the nominal attribute `target`."""
-        if self.attributes[self.target_index].type == "nominal":
-            return self
-        return self._with_column(*self._classes)
+    def with_declared_classes(self) -> Self:
+        """Return the data with its target stored as nominal, if it is a set of classes."""
+        if self.attributes[self.target_index].type != "nominal":
+            with suppress(DataError):
+                return self._with_column(*self._classes)
+        return self
 
     def with_order(self, order: Iterable[object]) -> Self:
         """Return the data with its classes in this order, lowest first."""
@@ -225,35 +236,48 @@ class Dataset:
         Unseen feature labels become missing values, with a note. Unseen classes are an error.
         Without a target column, or with `labelled=False`, every row is unlabelled.
         """
-        wanted = [*features, target]
-        found = labels.matches([each.name for each in wanted], list(self._positions))
-        if absent := [each.name for each, at in zip(features, found, strict=False) if at != at]:
-            raise DataError(
-                f"{excerpt(self.name)} lacks columns that were used in training: "
-                f"{listing(absent)}. Add them, with empty cells for unknown values."
-            )
-        values = np.full((len(self), len(wanted)), np.nan)
-        remarks = []
-        for position, attribute in enumerate(wanted):
-            if np.isnan(found[position]) or (attribute is target and not labelled):
-                continue
-            source = int(found[position])
-            given = self.attributes[source]
-            values[:, position], unseen = aligned_column(
-                given, self.values[:, source], self.contents_of(given), attribute
-            )
-            if unseen and attribute is target:
-                raise DataError(
-                    f"{excerpt(self.name)} has classes that training did not: {listing(unseen)}. "
-                    f"Use only {listing(target.labels)}."
-                )
-            if unseen:
-                remarks.append(
-                    f"Labels of {excerpt(attribute.name)} that were not seen in training count as "
-                    f"missing: {listing(unseen)}."
-                )
-        aligned = replace(self, attributes=wanted, values=values, contents={}, target_name=None)
-        return aligned.remarking(*remarks)
+        return aligned(self, features, target, labelled)
+
+    def write(self, path: FilePath, *, sparse: bool = False) -> list[str]:
+        """Write ARFF, CSV, TSV or Parquet, and return sentences on what that cannot hold."""
+        from ordframe.data.formats import write
+
+        return write(self, path, sparse)
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """Return all columns, with ordered classes as an ordered Categorical, and no weights."""
+        from ordframe.data.tables.frames import to_pandas
+
+        return to_pandas(self)
+
+    @staticmethod
+    def from_pandas(
+        frame: "pd.DataFrame",
+        target: str | None = None,
+        *,
+        order: Iterable[object] | None = None,
+        weights: ArrayLike | None = None,
+    ) -> "Dataset":
+        """Return a frame's columns. The class order is `order`, or an ordered Categorical's."""
+        from ordframe.data.tables.frames import from_pandas
+
+        data = from_pandas(frame, weights)
+        data = data if target is None else data.with_target(target)
+        return data if order is None else data.with_order(order)
+
+    def to_liac(self) -> dict[str, Any]:
+        """Return the dictionary that liac-arff's `dump` takes."""
+        from ordframe.data.arff.liac import to_liac
+
+        return to_liac(self)
+
+    @staticmethod
+    def from_liac(content: Mapping[str, Any], target: str | None = None) -> "Dataset":
+        """Return the data in a dictionary from liac-arff's `load`."""
+        from ordframe.data.arff.liac import from_liac
+
+        data = from_liac(content)
+        return data if target is None else data.with_target(target)
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -9,6 +9,9 @@ from ordframe.errors import DataError
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
+EARLIEST, LATEST = (
+    (end.replace(tzinfo=UTC) - EPOCH) // _MILLISECOND for end in (datetime.min, datetime.max)
+)
 
 # Java's English names, whatever the locale of this process.
 _MONTHS = (
@@ -18,10 +21,10 @@ _MONTHS = (
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _NAMES = {"M": _MONTHS, "E": _DAYS, "a": ("AM", "PM"), "G": ("AD",)}
 _ZONE_HOURS = {
-    **{"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2},
-    **{"EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "EDT": -4, "EST": -5},
-    **{"CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8},
-}
+    "Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2,
+    "EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "EDT": -4, "EST": -5,
+    "CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
+}  # fmt: skip
 _ZONE = r"(?:GMT)?[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?|" + "|".join(_ZONE_HOURS)
 _PIECE = re.compile(r"'((?:[^']|'')++)'|''|([A-Za-z])\2*|[^A-Za-z']+|'")
 _NUMERIC_LETTERS = "yYMwWDdFuHkKhmsS"
@@ -123,16 +126,12 @@ def _zone_minutes(text: str) -> int:
 
 
 def _moment(fields: dict[str, int]) -> datetime:
-    half_day = fields.get("h", fields.get("K", 0)) % 12 + 12 * (fields.get("a", 1) - 1)
-    return (
-        _day(fields)
-        + timedelta(
-            hours=fields.get("H", fields.get("k", half_day)),
-            minutes=fields.get("m", 0),
-            seconds=fields.get("s", 0),
-            milliseconds=fields.get("S", 0),
-        )
-        - timedelta(days=fields.get("k") == 24)
+    hour = fields.get("h", fields.get("K", 0)) % 12 + 12 * (fields.get("a", 1) - 1)
+    return _day(fields) + timedelta(
+        hours=fields.get("H", fields.get("k", hour) % 24),
+        minutes=fields.get("m", 0),
+        seconds=fields.get("s", 0),
+        milliseconds=fields.get("S", 0),
     )
 
 

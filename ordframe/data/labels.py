@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -42,9 +43,24 @@ def matches(labels: Sequence[str], known: Sequence[str]) -> list[float]:
     return found
 
 
+def column_position(name: str, names: Sequence[str]) -> int:
+    """Return where a column is. Case and spacing may differ, if only one column fits."""
+    [position] = matches([str(name)], names)
+    if math.isnan(position):
+        raise UsageError(f"There is no column {excerpt(str(name))}. {_choices(str(name), names)}")
+    return int(position)
+
+
+def _choices(name: str, names: Sequence[str]) -> str:
+    guesses = "".join(
+        f"Did you mean {excerpt(each)}? " for each in get_close_matches(name, names, 1)
+    )
+    return f"{guesses}The columns are {listing(names, most=40)}."
+
+
 def _numeric_value(label: str) -> float | str:
     try:
-        return float(label)
+        return label if "_" in label or not math.isfinite(float(label)) else float(label)
     except ValueError:
         return label
 
@@ -57,11 +73,16 @@ def numbers_as_labels(attribute: Attribute, column: Floats) -> Coded:
     return Attribute(attribute.name, "nominal", labels, attribute.weight), codes
 
 
-def texts_as_labels(attribute: Attribute, codes: Floats, texts: Sequence[str]) -> Coded:
-    """Return coded text as a nominal column. Its labels are sorted, which is no rank order."""
-    labels = sorted({texts[code] for code in used_codes(codes)})
+def texts_as_labels(
+    attribute: Attribute, codes: Floats, texts: Sequence[str], keep_unused: bool = False
+) -> Coded:
+    """Return coded text as a nominal column. Its sorted labels are ranks only if all are numbers."""
+    labels = sorted(set(texts) if keep_unused else {texts[code] for code in used_codes(codes)})
+    numbers = {value for value in map(_numeric_value, labels) if isinstance(value, float)}
+    if has_order := len(numbers) == len(labels):
+        labels.sort(key=float)
     positions = {label: position for position, label in enumerate(labels)}
-    nominal = Attribute(attribute.name, "nominal", labels, attribute.weight, has_order=False)
+    nominal = Attribute(attribute.name, "nominal", labels, attribute.weight, has_order)
     return nominal, recoded(codes, [positions.get(text, math.nan) for text in texts])
 
 

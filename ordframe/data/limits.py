@@ -10,11 +10,11 @@ FREE_EXPANSION_BYTES = 250 * 10**6
 MAX_NESTING = 8
 
 
-def check_cells(n_rows: int, n_columns: int) -> None:
+def check_cells(n_rows: int, n_columns: int, limit: int = MAX_CELLS) -> None:
     """Refuse a table that is too large to hold as a dense array."""
-    if n_rows * n_columns > MAX_CELLS:
+    if n_rows * n_columns > limit:
         raise DataError(
-            f"{n_rows:,} rows of {n_columns:,} columns are past the limit of {MAX_CELLS:,} cells. "
+            f"{n_rows:,} rows of {n_columns:,} columns are past the limit of {limit:,} cells. "
             "Use fewer rows or columns."
         )
 

@@ -1,6 +1,7 @@
 """A file's bytes and text, unpacked if its name ends in .gz."""
 
 import gzip
+import math
 import zlib
 from pathlib import Path
 
@@ -12,7 +13,14 @@ from ordframe.errors import DataError
 
 def read_text(path: Path) -> str:
     """Return a file's text, with its line ends as they are."""
-    match = from_bytes(_read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Data is not prose, so how it looks must not count: only whether it decodes.
+    match = from_bytes(
+        _read_bytes(path),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+    ).best()
     if match is None:
         raise DataError("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     return str(match)

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 
 from ordframe.errors import DataError
 
-_MOST_LISTED = 8
 _LONGEST_EXCERPT = 80
 
 
 def number_text(value: float) -> str:
     """Return the shortest text that reads back as `value`, with no '.0' on a whole number."""
     return repr(float(value)).removesuffix(".0")
+
+
+def label_text(value: object) -> str:
+    """Return any value as a label, so that 3 and 3.0 are the same one."""
+    return number_text(value) if isinstance(value, float) else str(value)
 
 
 def folded(label: str) -> str:
@@ -23,10 +27,10 @@ def excerpt(text: str) -> str:
     return repr(text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "...")
 
 
-def listing(texts: Sequence[str]) -> str:
+def listing(texts: Sequence[str], most: int = 12) -> str:
     """Quote the first few of `texts`, and count the rest."""
-    shown = ", ".join(map(excerpt, texts[:_MOST_LISTED]))
-    others = len(texts) - _MOST_LISTED
+    shown = ", ".join(map(excerpt, texts[:most]))
+    others = len(texts) - most
     return f"{shown} and {others:,} more" if others > 0 else shown
 
 

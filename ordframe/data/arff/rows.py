@@ -23,13 +23,11 @@ class RowParser:
 
     def __init__(self, attributes: list[Attribute]) -> None:
         self.attributes = attributes
-        # An omitted sparse value is 0, which for a string attribute stands for the empty string.
-        self._codes = {each.name: {"": 0} for each in attributes if not each.can_be_feature}
-        self._bags: dict[str, list[Dataset]] = {}
+        self.contents: dict[str, list[Any]] = {}
         self._bag_rows = 0
         self._lock = threading.Lock()
         self._converters = [self._converter(attribute) for attribute in attributes]
-        self.labelless = [
+        self._labelless = [
             position
             for position, each in enumerate(attributes)
             if each.type == "nominal" and not each.labels
@@ -37,9 +35,8 @@ class RowParser:
 
     def dataset(self, relation: str, values: Floats, weights: Floats) -> Dataset:
         """Return the rows that this parser filled in as a `Dataset`."""
-        values[:, self.labelless] = np.nan
-        contents: dict[str, list[Any]] = {name: list(codes) for name, codes in self._codes.items()}
-        return Dataset(relation, self.attributes, values, weights, contents | self._bags)
+        values[:, self._labelless] = np.nan
+        return Dataset(relation, self.attributes, values, weights, self.contents)
 
     def fill(self, lines: Sequence[str], first_line: int, values: Floats, weights: Floats) -> int:
         """Parse lines into the top of the zeroed `values`, and return the number of rows."""
@@ -117,30 +114,36 @@ class RowParser:
             case "date":
                 parse = lru_cache(maxsize=4096)(DateFormat(attribute.date_format).parse)
                 return lambda token: parse(unquote(token))
-            case "string":
-                return partial(self._text_code, self._codes[attribute.name])
-        inner = RowParser(attribute.children)
-        self._bags[attribute.name] = [inner._bag(attribute.name, "")]
-        return partial(self._bag_code, attribute.name, inner)
+        # Code 0, which an omitted sparse value has, is the empty string or the empty bag.
+        make = (
+            str
+            if attribute.type == "string"
+            else partial(RowParser(attribute.children)._bag, attribute.name)
+        )
+        contents = self.contents[attribute.name] = [make("")]
+        return partial(self._content_code, {"": 0}, contents, make)
 
-    def _text_code(self, codes: dict[str, int], token: str) -> int:
+    def _content_code(
+        self, codes: dict[str, int], contents: list[Any], make: Callable[[str], object], token: str
+    ) -> int:
+        text = unquote(token)
         with self._lock:
-            return codes.setdefault(unquote(token), len(codes))
-
-    def _bag_code(self, name: str, inner: "RowParser", token: str) -> int:
-        with self._lock:
-            try:
-                self._bags[name].append(inner._bag(name, unquote(token)))
-            except DataError as error:
-                raise DataError(f"inside {excerpt(name)}, {error}") from None
-            return len(self._bags[name]) - 1
+            if text not in codes:
+                contents.append(make(text))
+                codes[text] = len(codes)
+            return codes[text]
 
     def _bag(self, name: str, text: str) -> Dataset:
         lines = split_lines(text)
         self._bag_rows += len(lines)
         check_cells(self._bag_rows, len(self.attributes))
         values, weights = np.zeros((len(lines), len(self.attributes))), np.ones(len(lines))
-        count = self.fill(lines, 1, values, weights)
+        try:
+            count = self.fill(lines, 1, values, weights)
+        except DataError as error:
+            raise DataError(
+                f"in the bag {excerpt(name)}, {str(error).replace('line', 'row', 1)}"
+            ) from None
         return self.dataset(name, values[:count], weights[:count])
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ordframe.data.labels import column_position
+
 
 @dataclass(frozen=True)
 class Dialect:
@@ -15,3 +17,7 @@ class Dialect:
     sheet: str | None = None
     nominal: Sequence[str] = ()
     """Columns whose cells are labels exactly as typed, even if they look like numbers or IDs."""
+
+    def nominal_positions(self, names: Sequence[str]) -> set[int]:
+        """Return where the `nominal` columns stand among a table's names."""
+        return {column_position(name, names) for name in self.nominal}

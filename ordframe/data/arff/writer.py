@@ -1,0 +1,84 @@
+"""Write ARFF that Weka and ordframe read back exactly."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from ordframe.data import arrow
+from ordframe.data.arff.header import NO_ORDER_COMMENT
+from ordframe.data.arff.tokens import MISSING, quote
+from ordframe.data.attribute import DEFAULT_DATE_FORMAT, Attribute
+from ordframe.data.dataset import Dataset
+from ordframe.data.dates import DateFormat
+from ordframe.data.spelling import Speller, glue, line_blocks, spell, with_coded_dates
+from ordframe.data.wording import number_text
+
+
+def arff_blocks(data: Dataset, sparse: bool = False) -> Iterator[bytes]:
+    """Yield the bytes of an ARFF file."""
+    yield header_text(data).encode()
+    yield from line_blocks(data, _row_speller(data, sparse))
+
+
+def header_text(data: Dataset) -> str:
+    """Return the declarations, up to and including @data."""
+    declarations = "".join(map(_declaration, data.attributes))
+    return f"@relation {quote(data.relation)}\n\n{declarations}\n@data\n"
+
+
+def bag_texts(bags: list[Dataset]) -> list[str]:
+    """Return each bag of a relational attribute as ARFF rows. The bags share their contents."""
+    stacked = replace(
+        bags[0],
+        values=np.vstack([bag.values for bag in bags]),
+        weights=np.concatenate([bag.weights for bag in bags]),
+    )
+    lines = iter(_row_speller(stacked, sparse=False)(slice(None)).to_pylist())
+    return ["\n".join(islice(lines, len(bag))) for bag in bags]
+
+
+def _declaration(attribute: Attribute) -> str:
+    kind: str = attribute.type
+    if attribute.type == "nominal":
+        kind = f"{{{','.join(map(quote, attribute.labels))}}}"
+    elif attribute.type == "date" and attribute.date_format != DEFAULT_DATE_FORMAT:
+        kind = f"date {quote(attribute.date_format)}"
+    weight = f" {{{number_text(attribute.weight)}}}" if attribute.weight != 1 else ""
+    comment = "" if attribute.has_order else f" {NO_ORDER_COMMENT}"
+    line = f"@attribute {quote(attribute.name)} {kind}{weight}{comment}\n"
+    if attribute.type != "relational":
+        return line
+    return f"{line}{''.join(map(_declaration, attribute.children))}@end {quote(attribute.name)}\n"
+
+
+def _row_speller(data: Dataset, sparse: bool) -> Callable[[slice], arrow.Array]:
+    values, dates = with_coded_dates(data)
+    words = {
+        position: [quote(text) for text in _texts(data, attribute, dates.get(position, []))]
+        for position, attribute in enumerate(data.attributes)
+        if attribute.type != "numeric"
+    }
+    speller = Speller(values, words, MISSING)
+    # Weka misreads an omitted string or bag, so those are always written.
+    is_always_shown = np.array([each.type in ("string", "relational") for each in data.attributes])
+    is_weighted = data.is_weighted
+
+    def lines(rows: slice) -> arrow.Array:
+        if sparse:
+            block = data.values[rows]
+            is_shown = (block != 0) | np.signbit(block) | is_always_shown
+            texts = glue("{", speller.sparse(rows, is_shown), "}")
+        else:
+            texts = speller.dense(rows, ",")
+        return glue(texts, ",{", spell(data.weights[rows]), "}") if is_weighted else texts
+
+    return lines
+
+
+def _texts(data: Dataset, attribute: Attribute, dates: list[float]) -> list[str]:
+    if attribute.type == "date":
+        return list(map(DateFormat(attribute.date_format).format, dates))
+    contents = data.contents_of(attribute)
+    return bag_texts(contents) if attribute.type == "relational" else contents

@@ -1,0 +1,111 @@
+"""Decide what a column of typed cells holds when it is not all numbers: dates, labels or a typo."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ordframe.arrays import Floats, Ints
+from ordframe.data import arrow
+from ordframe.data.dates import DateFormat, to_milliseconds
+from ordframe.data.labels import recoded
+from ordframe.data.tables import numbers
+from ordframe.data.tables.columns import Column, date_column, string_column, text_column
+from ordframe.data.tables.csv_writer import from_text
+from ordframe.data.wording import at_line, excerpt, listing
+
+MISSING_TEXT = ("", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
+# These can be labels too, as in None, Mild, Severe.
+MISSING_NUMBER = ("-", "--", "\u2013", "\u2014", ".", "na", "n.a.", "None", "missing")
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_LOCAL_DAYS = (
+    "d/M/y",
+    "M/d/y",
+    "d.M.y",
+    "d-M-y",
+    "M-d-y",
+    "y/M/d",
+    "d MMM y",
+    "d-MMM-y",
+    "MMM d, y",
+)
+_LOCAL_DATE = re.compile(r"(?=.*\d{4}|\d\d?[/-]\w+[/-]\d\d\b)\w+[/. -]\w+,?[/. -]\d+( [\d:]+)?")
+_TIMES = ("", " H:mm", " H:mm:ss")
+_MOST_NUMBERED_LABELS = 30
+
+
+def blanked(cells: arrow.Array, markers: Sequence[str]) -> arrow.Array:
+    """Return the cells with null in the place of each marker."""
+    is_marker = arrow.to_mask(pc.is_in(cells, value_set=arrow.from_texts(markers)))
+    return (
+        cells.take(arrow.from_numpy(np.arange(len(cells)), is_marker)) if is_marker.any() else cells
+    )
+
+
+def coded_text(cells: arrow.Array) -> tuple[Floats, list[str]]:
+    """Return cells as codes and their texts, less the apostrophes that guard against formulas."""
+    codes, texts = arrow.coded(cells)
+    return codes, [from_text(text) for text in texts]
+
+
+def non_numeric_column(
+    name: str, cells: arrow.Array, lines: Ints, marks: tuple[str, ...]
+) -> Column:
+    """Return a column of dates, labels or strings, or refuse one of numbers with a stray cell."""
+    known = blanked(cells, MISSING_TEXT)
+    codes, texts = coded_text(known)
+    if column := _as_dates(name, codes, texts):
+        return column
+    column = text_column(name, codes, texts)
+    remarks = list(column.remarks)
+    if _mixes_numbers_and_text(name, blanked(known, MISSING_NUMBER), lines, marks):
+        remarks.append(f"{excerpt(name)} holds both numbers and text, so all were read as text.")
+    if markers := sorted(set(cells.filter(known.is_null()).unique().to_pylist()) - {"", "?"}):
+        remarks.append(
+            f"In {excerpt(name)}, {listing(markers)} was read as missing. --nominal keeps it."
+        )
+    return replace(column, remarks=remarks)
+
+
+def _as_dates(name: str, codes: Floats, texts: list[str]) -> Column | None:
+    parsers: list[Callable[[str], float]] = []
+    if all(map(_ISO_DATE.match, texts)):
+        parsers = [lambda text: to_milliseconds(datetime.fromisoformat(text))]
+    elif all(map(_LOCAL_DATE.fullmatch, texts)):
+        parsers = [DateFormat(day + time).parse for day in _LOCAL_DAYS for time in _TIMES]
+    found = set()
+    for parse in parsers:
+        with suppress(ValueError, OverflowError):
+            found.add(tuple(map(parse, texts)))
+    if len(found) > 1:
+        remark = (
+            f"The dates in {excerpt(name)}, such as {excerpt(texts[0])}, could be day first or "
+            "month first, so they were kept as text. Write them as 2024-12-31."
+        )
+        return replace(string_column(name, codes, texts), remarks=[remark])
+    return date_column(name, recoded(codes, found.pop())) if found else None
+
+
+def _mixes_numbers_and_text(
+    name: str, cells: arrow.Array, lines: Ints, marks: tuple[str, ...]
+) -> bool:
+    """Tell labels such as 1, 2, 3+ from numbers with a typo, which are an error."""
+    is_number = max((numbers.is_number(cells, mark) for mark in marks), key=np.count_nonzero)
+    strays = np.flatnonzero(arrow.to_mask(cells.is_valid()) & ~is_number)
+    if not len(strays) or is_number.sum() <= len(strays):
+        return bool(is_number.any())
+    distinct = cells.take(arrow.from_numpy(np.flatnonzero(is_number))).unique().to_pylist()
+    could_be_labels = len(distinct) <= _MOST_NUMBERED_LABELS and all(map(str.isdigit, distinct))
+    if could_be_labels and len(strays) > math.ceil(0.05 * len(cells)):
+        return True
+    raise at_line(
+        lines[strays[0]],
+        f"{excerpt(cells[int(strays[0])].as_py())} does not fit the numbers in {excerpt(name)}. "
+        "Correct it or empty the cell, or read the column as labels with --nominal.",
+    )

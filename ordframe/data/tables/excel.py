@@ -1,0 +1,83 @@
+"""Read a sheet of an Excel workbook, by the same rules as CSV."""
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ordframe.data.dataset import Dataset
+from ordframe.data.limits import check_cells, check_expansion
+from ordframe.data.tables.delimited import parse_delimited
+from ordframe.data.tables.dialect import Dialect
+from ordframe.data.wording import excerpt, label_text, listing, number_text
+from ordframe.errors import DataError, UsageError, unknown_name
+
+MAX_SHEET_CELLS = 50_000_000
+
+_CELL = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Za-z]{1,8})(\d{1,12})["'][^>]*(?<!/)>""")
+
+
+def read_excel(path: Path, relation: str, dialect: Dialect) -> Dataset:
+    """Return the table on the chosen sheet, or on the first that holds anything."""
+    try:
+        import python_calamine as calamine
+    except ImportError:
+        raise UsageError(
+            "Reading Excel files needs an extra: pip install 'ordframe[excel]'."
+        ) from None
+    try:
+        _check_size(path)
+        with calamine.CalamineWorkbook.from_path(path) as book:
+            names = book.sheet_names
+            name, rows = _sheet(book, dialect.sheet)
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
+        raise DataError(
+            f"this is not a sound workbook ({excerpt(str(error))}). Save it again as .xlsx, "
+            "without a password."
+        ) from None
+    # Numbers are spelled with the decimal mark that numbers stored as text are said to have.
+    mark = dialect.decimal or "."
+    text = io.StringIO()
+    csv.writer(text).writerows([_cell_text(cell, mark) for cell in row] for row in rows)
+    data = parse_delimited(text.getvalue(), relation, replace(dialect, delimiter=",", decimal=mark))
+    if dialect.sheet is None and len(names) > 1:
+        return data.remarking(
+            f"Of the sheets {listing(names)}, {excerpt(name)} was read. --sheet chooses another."
+        )
+    return data
+
+
+def _sheet(book: Any, wanted: str | None) -> tuple[str, list[list[object]]]:
+    if wanted is not None and wanted not in book.sheet_names:
+        raise unknown_name("sheet", wanted, book.sheet_names)
+    for name in book.sheet_names if wanted is None else [wanted]:
+        sheet = book.get_sheet_by_name(name)
+        if sheet.height:
+            return name, sheet.to_python(skip_empty_area=False)
+    raise DataError("there is no table in it. Add one, or name another sheet with --sheet.")
+
+
+def _cell_text(cell: object, mark: str) -> str:
+    return number_text(cell).replace(".", mark) if isinstance(cell, float) else label_text(cell)
+
+
+def _check_size(path: Path) -> None:
+    """Refuse early: one far-off cell would have the whole rectangle up to it held in memory."""
+    with zipfile.ZipFile(path) as archive:
+        check_expansion(path.stat().st_size, sum(part.file_size for part in archive.infolist()))
+        for name in archive.namelist():
+            n_rows, letters = 0, set()
+            for cell in _CELL.finditer(archive.read(name) if name.endswith(".xml") else b""):
+                n_rows = max(n_rows, int(cell[2]))
+                letters.add(cell[1])
+            check_cells(n_rows, max(map(_column_number, letters), default=0), MAX_SHEET_CELLS)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum(
+        (code - ord("A") + 1) * 26**power for power, code in enumerate(letters.upper()[::-1])
+    )

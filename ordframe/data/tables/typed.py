@@ -1,0 +1,73 @@
+"""Read columns that carry their own types, as those of Parquet and pandas do."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from ordframe.arrays import Floats
+from ordframe.data import arrow
+from ordframe.data.attribute import Attribute
+from ordframe.data.labels import recoded, reordered, texts_as_labels
+from ordframe.data.tables.columns import (
+    Column,
+    date_column,
+    label_column,
+    number_column,
+    text_column,
+)
+from ordframe.data.wording import excerpt, label_text
+from ordframe.errors import DataError
+
+
+def typed_column(name: str, cells: arrow.Array, as_labels: bool = False) -> Column:
+    """Return an Arrow array as a column."""
+    kind = cells.type
+    if pa.types.is_dictionary(kind):
+        return _categorical(name, cells)
+    if pa.types.is_boolean(kind):
+        return Column(Attribute(name, "nominal", ["False", "True"]), _floats(cells))
+    if pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType):
+        raise DataError(
+            f"the column {excerpt(name)} holds {excerpt(str(kind))}, not numbers, text or dates. "
+            "Convert it or leave it out."
+        )
+    if as_labels or _has_long_codes(cells):
+        codes, values = arrow.coded(cells)
+        return (label_column if as_labels else text_column)(name, codes, [*map(label_text, values)])
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        moments = cells.cast(pa.timestamp("ms", getattr(kind, "tz", None)), safe=False)
+        return date_column(name, _floats(moments.cast(pa.int64())))
+    if pa.types.is_duration(kind):
+        seconds = np.timedelta64(1, kind.unit) / np.timedelta64(1, "s")
+        return number_column(name, _floats(cells.cast(pa.int64())) * seconds)
+    if (pa.types.is_primitive(kind) and not pa.types.is_time(kind)) or pa.types.is_decimal(kind):
+        return number_column(name, _floats(cells))
+    return plain_text_column(name, cells.cast(pa.large_string()))
+
+
+def plain_text_column(name: str, cells: arrow.Array) -> Column:
+    """Return an array of text, which may be dictionary-encoded, with blank cells as missing."""
+    codes, texts = arrow.coded(cells)
+    known = [code if text.strip() else np.nan for code, text in enumerate(texts)]
+    return text_column(name, recoded(codes, known), texts)
+
+
+def _categorical(name: str, cells: arrow.Array) -> Column:
+    """Keep the categories, used or not. Unordered ones are ranks only if they are numbers."""
+    codes, categories = arrow.coded(cells)
+    labels = [label_text(category) for category in categories]
+    attribute, codes = texts_as_labels(Attribute(name), codes, labels, keep_unused=True)
+    if (is_ordered := cells.type.ordered) or not attribute.has_order:
+        attribute, codes = reordered(attribute, codes, list(dict.fromkeys(labels)))
+        attribute = replace(attribute, has_order=is_ordered, is_ranked=is_ordered)
+    return Column(attribute, codes)
+
+
+def _floats(cells: arrow.Array) -> Floats:
+    return arrow.to_floats(cells.cast(pa.float64(), safe=False))
+
+
+def _has_long_codes(cells: arrow.Array) -> bool:
+    """Whether whole numbers are so long that a float would round them."""
+    return bool(pa.types.is_integer(cells.type) and (np.abs(_floats(cells)) > 2.0**53).any())
