@@ -57,7 +57,7 @@ def answer_batch(task: Task, model: BaseLearner, batch: Batch) -> Answers:
 
 def answer_queries(task: Task, model: BaseLearner, training: Ints, queries: Floats) -> Answers:
     """Fit a fresh copy of the model to some rows, and predict the queries."""
-    rows = training[task.counts[training]]
+    rows = training[task.counts(training)]
     fitted = model._fitted(task.X[rows], task.y[rows], task.weights[rows], task.schema)
     return Answers.of(task, fitted, fitted._predict_proba(queries), len(queries))
 

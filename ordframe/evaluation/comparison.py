@@ -44,6 +44,8 @@ class Comparison(Displayable):
     results: Mapping[tuple[str, str], FoldScores]
     """By data set and model, for the pairs that did not fail."""
     failures: tuple[Failure, ...]
+    notes: tuple[str, ...] = ()
+    """Sentences for the user on what was set aside or decided."""
     _scores: dict[str, Floats] = field(default_factory=dict, init=False)
 
     def scores(self, metric: str = "accuracy") -> Floats:
@@ -65,6 +67,12 @@ class Comparison(Displayable):
     def mean(self, metric: str = "accuracy") -> dict[str, list[float]]:
         """Return each model's mean over all folds of all runs."""
         return {model: [e.mean for e in self._estimates(metric, model)] for model in self.models}
+
+    def average(self, metric: str = "accuracy") -> dict[str, float]:
+        """Return each model's mean over the data sets on which every model has a score."""
+        means = self._complete_means(metric)
+        averages = means.mean(axis=0) if len(means) else np.full(len(self.models), np.nan)
+        return dict(zip(self.models, averages.tolist(), strict=True))
 
     def interval(
         self, metric: str = "accuracy", confidence: float = 0.95
@@ -110,7 +118,7 @@ class Comparison(Displayable):
 
     def ranking(self, metric: str = "accuracy") -> Ranking:
         """Return the mean ranks over the data sets, with Friedman's test."""
-        means = np.array(list(self.mean(metric).values())).T
+        means = self._complete_means(metric)
         return ranking(self.models, -means if self.higher_is_better(metric) else means)
 
     def to_dict(
@@ -130,6 +138,7 @@ class Comparison(Displayable):
             "baseline": baseline,
             "significance": significance,
             "mean": self.mean(metric),
+            "average": self.average(metric),
             "interval": self.interval(metric, 1 - significance),
             "t_test": {
                 model: [asdict(t) for t in self.t_test(model, baseline, metric, significance)]
@@ -138,6 +147,7 @@ class Comparison(Displayable):
             "win_tie_loss": records,
             "ranking": asdict(self.ranking(metric)),
             "failures": [asdict(failure) for failure in self.failures],
+            "notes": list(self.notes),
         }
 
     def __repr__(self) -> str:
@@ -145,6 +155,10 @@ class Comparison(Displayable):
             f"<Comparison of {list(self.models)} on {list(self.datasets)}, "
             f"{self.runs} x {self.folds} folds>"
         )
+
+    def _complete_means(self, metric: str) -> Floats:
+        means = np.array(list(self.mean(metric).values())).T
+        return np.asarray(means[~np.isnan(means).any(axis=1)])
 
     def _per_fold(self, metric: str, model: str) -> Floats:
         if model not in self.models:

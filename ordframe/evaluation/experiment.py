@@ -175,6 +175,7 @@ def _comparison(plans: Sequence[Plan], models: tuple[str, ...], protocol: Protoc
         test_sizes=np.array([_test_sizes(plan, protocol.n_folds) for plan in plans]),
         results={(p.task.name, name): found for p in plans for name, found in p.results().items()},
         failures=failures,
+        notes=tuple(f"{plan.task.name}: {note}" for plan in plans for note in plan.task.notes),
     )
 
 

@@ -36,12 +36,12 @@ class Evaluation(Displayable):
     priors: Floats
     """For each fold, ZeroR's probabilities from its training rows."""
     notes: tuple[str, ...] = ()
-    """Sentences for the user about the test rows, such as labels that training did not see."""
+    """Sentences for the user on what was set aside or decided."""
 
     def score(self, metric: str) -> float:
         """Return any registered metric; NaN if no test row has a label."""
         found = find_metric(metric, has_order=self.has_order)
-        return float(found.score(self._scored)) if len(self._scored) else np.nan
+        return float(found.score(self._scored)) if self.n_scored else np.nan
 
     def scores(self) -> dict[str, float]:
         """Return every built-in metric that applies."""
@@ -73,6 +73,11 @@ class Evaluation(Displayable):
         return self._scored.confusion
 
     @property
+    def n_scored(self) -> int:
+        """How many rows have a class and a weight above 0."""
+        return len(self._scored)
+
+    @property
     def fold_of_row(self) -> Ints:
         """The fold, from 0, in which each row was tested."""
         fold_of_row = np.empty(len(self.actual), dtype=np.int64)
@@ -92,7 +97,7 @@ class Evaluation(Displayable):
             "dataset": self.dataset,
             "classes": list(self.classes),
             "has_order": self.has_order,
-            "rows": len(self._scored),
+            "rows": self.n_scored,
             "folds": len(self.folds),
             **dict.fromkeys(BUILT_IN),
             **self.scores(),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ordframe.arrays import Ints
+from ordframe.arrays import Floats, Ints
 from ordframe.errors import UsageError
 from ordframe.evaluation.answers import Answers, answer_batch, answer_fold, batches, is_batched
 from ordframe.evaluation.scores import FoldScores
@@ -67,14 +67,14 @@ class Tested:
     counted: Ints | slice
     """Which of the rows, fold after fold, have a class and a weight."""
     actual: Ints
-    weights: np.ndarray
+    weights: Floats
     starts: Ints
 
     @classmethod
     def of(cls, task: Task, test_rows: Sequence[Ints]) -> "Tested":
         rows = np.concatenate(test_rows)
         starts = np.cumsum([0, *map(len, test_rows)])
-        counted = np.flatnonzero((task.y[rows] >= 0) & (task.weights[rows] > 0))
+        counted = np.flatnonzero(task.counts(rows))
         return cls(
             slice(None) if len(counted) == len(rows) else counted,
             task.ranks(task.y[rows[counted]]),

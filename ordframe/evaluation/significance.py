@@ -79,9 +79,8 @@ class Ranking:
 
 def ranking(models: tuple[str, ...], losses: Floats) -> Ranking:
     """Rank the models from a table of [data set, model] in which lower is better."""
-    complete = losses[~np.isnan(losses).any(axis=1)]
     # Equal means that were summed from different folds may differ in their last bits.
-    ranks = stats.rankdata(complete.round(12), axis=1)
+    ranks = stats.rankdata(losses.round(12), axis=1)
     means = ranks.mean(axis=0) if len(ranks) else np.full(len(models), nan)
     if len(models) < 3 or len(ranks) < 2:
         statistic, p_value = nan, nan

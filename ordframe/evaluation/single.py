@@ -93,5 +93,5 @@ def _evaluation(
         weights=tested.weights,
         folds=tuple(test for _, test in folds),
         priors=np.array([task.prior(training) for training, _ in folds]),
-        notes=tuple(tested.notes),
+        notes=tuple(dict.fromkeys([*task.notes, *tested.notes])),
     )

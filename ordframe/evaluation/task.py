@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ordframe import specs
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Bools, Floats, Ints
 from ordframe.batch import Batch
 from ordframe.data import Dataset, read
 from ordframe.data.wording import excerpt
@@ -37,21 +37,33 @@ class Task:
     ranked: Ints
     """The class codes in the order in which results are given."""
     has_order: bool
+    notes: tuple[str, ...]
 
     @classmethod
     def of(cls, data: Dataset, models: Sequence[BaseLearner], order: Any) -> "Task":
-        """Check the data, and settle the order: the declared one, or else what is asked for."""
+        """Check the data, and settle the order: the declared one, or else the first asked for."""
         _check_classes(data)
         asked = [order, *(model._requested_order() for model in models)]
-        ranked = None if data.has_order else _order_asked_for(data, asked)
-        has_order = data.has_order or ranked is not None
-        ranked = np.arange(len(data.classes)) if ranked is None else ranked
-        return cls(data.name, data.X, data.y, data.weights, data.schema, ranked, has_order)
+        order = next((each for each in asked if each is not None), None)
+        ranked = None if data.has_order or order is None else _ranked(data, order)
+        notes = data.notes
+        if detects(order):
+            followed = "the declared one" if data.has_order else "the one found on all rows"
+            notes.append(f"Each fit detects its own order. The results follow {followed}.")
+        return cls(
+            name=data.name,
+            X=data.X,
+            y=data.y,
+            weights=data.weights,
+            schema=data.schema,
+            ranked=np.arange(len(data.classes)) if ranked is None else ranked,
+            has_order=data.has_order or ranked is not None,
+            notes=tuple(notes),
+        )
 
-    @property
-    def counts(self) -> np.ndarray:
-        """Whether each row has a class and a weight above 0."""
-        return (self.y >= 0) & (self.weights > 0)
+    def counts(self, rows: Ints) -> Bools:
+        """Return whether each of these rows has a class and a weight above 0."""
+        return (self.y[rows] >= 0) & (self.weights[rows] > 0)
 
     def ranks(self, codes: Ints) -> Ints:
         """Turn class codes into places in the order of the results; -1 stays."""
@@ -74,8 +86,8 @@ class Task:
     def folds(self, n_folds: int, seed: int) -> list[Fold]:
         """Return Weka's folds."""
         folds = weka_folds(self.y, n_folds, seed)
-        counts = self.counts
-        if not counts.all() and not all(counts[training].any() for training, _ in folds):
+        # Rows that count are in every training fold unless a single test fold holds them all.
+        if sum(self.counts(test).any() for _, test in folds) < 2:
             raise DataError(
                 f"{excerpt(self.name)} has so few labelled rows with a weight above 0 that a fold "
                 "has none to train on. Label more rows."
@@ -136,10 +148,7 @@ def _check_classes(data: Dataset) -> None:
         )
 
 
-def _order_asked_for(data: Dataset, orders: Sequence[Any]) -> Ints | None:
-    order = next((order for order in orders if order is not None), None)
-    if order is None:
-        return None
+def _ranked(data: Dataset, order: Any) -> Ints | None:
     if detects(order):
         from ordframe.detection import detect_ranks
 

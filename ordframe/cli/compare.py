@@ -1,0 +1,104 @@
+"""The `compare` command."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ordframe.cli.options import DETECT, DataOptions, Json, with_data_options
+from ordframe.cli.outputs import check_output
+from ordframe.errors import UsageError, unknown_name
+
+
+class Format(StrEnum):
+    TERMINAL = "terminal"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
+    CSV = "csv"
+    JSON = "json"
+
+
+@with_data_options
+def compare(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="The data sets.")],
+    options: DataOptions,
+    model: Annotated[list[str], typer.Option(metavar="SPEC", help="Give it once for each model.")],
+    runs: Annotated[int, typer.Option(metavar="N", help="Cross-validations of each model.")] = 10,
+    folds: Annotated[int, typer.Option(metavar="N", help="In each run.")] = 10,
+    seed: Annotated[int, typer.Option(metavar="N", help="Of the first run; each adds 1.")] = 1,
+    metric: Annotated[
+        str, typer.Option(metavar="NAME", help="What to compare; see `ordframe plugins`.")
+    ] = "accuracy",
+    baseline: Annotated[
+        str | None, typer.Option(metavar="SPEC", help="The model to beat. Default: the first.")
+    ] = None,
+    significance: Annotated[float, typer.Option(metavar="P", help="The t-test's level.")] = 0.05,
+    format: Annotated[Format, typer.Option(help="Of the printed table.")] = Format.TERMINAL,
+    out: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="RESULTS",
+            help="Write the table (.md, .tex, .csv, .json), each fold for Weka (.arff), "
+            "or all five into a folder.",
+        ),
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Draw the result to a PNG, SVG or PDF file.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+    cache: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Keeps finished runs. Default: in ~/.cache/ordframe."),
+    ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither reuse nor keep finished runs.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Compare models on data sets, with repeated folds and significance tests.
+
+    If it is interrupted, the same command resumes.
+
+    Example: ordframe compare arff_samples/lev.arff --model stump --model local:stump
+    """
+    from ordframe import evaluation
+    from ordframe.evaluation.comparison import check_level
+    from ordframe.evaluation.journal import default_folder
+    from ordframe.report import console, results
+    from ordframe.report.tables import View
+
+    check_level("significance", significance)
+    if baseline is not None and baseline not in model:
+        raise unknown_name("baseline", baseline, model)
+    if cache and no_cache:
+        raise UsageError("--cache and --no-cache contradict each other. Give one.")
+    outputs = [path for given in out or () for path in results.paths_for(given)]
+    for path in filter(None, [*outputs, plot]):
+        check_output(path, files)
+    datasets = [options.load(file) for file in files]
+    with console.progress_bar("Comparing") as progress:
+        table = evaluation.compare(
+            model,
+            datasets,
+            runs,
+            folds,
+            seed,
+            order=DETECT if options.detects_order else None,
+            metrics=[metric],
+            cache=None if no_cache else cache or default_folder(),
+            scheduler=scheduler,
+            progress=progress,
+        )
+    view = View(table, metric, baseline or model[0], significance)
+    results.show(view, Format.JSON if json else format)
+    for path in outputs:
+        results.write(view, path)
+    if plot:
+        from ordframe.report.plots import save_plot
+
+        save_plot(table, plot)
+    if table.failures:
+        raise typer.Exit(1)

@@ -1,0 +1,76 @@
+"""The `evaluate` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ordframe.cli.options import DETECT, DataFile, DataOptions, Json, with_data_options
+from ordframe.cli.outputs import check_output
+from ordframe.errors import DataError, UsageError
+
+
+@with_data_options
+def evaluate(
+    file: DataFile,
+    options: DataOptions,
+    model: Annotated[
+        str, typer.Option(metavar="SPEC", help="Such as frank-hall:reptree, or a Weka scheme.")
+    ],
+    test: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Test on this file instead of on folds.")
+    ] = None,
+    folds: Annotated[int | None, typer.Option(metavar="N", help="Default: 10.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Of the folds. Default: 1.")] = None,
+    metric: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Also report a plugin's metric.")
+    ] = None,
+    predictions: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Write each row's prediction to this file.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Draw the confusion matrix: PNG, SVG or PDF.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Measure one model, by cross-validation on Weka's folds or on a test file.
+
+    Example: ordframe evaluate arff_samples/lev.arff --model frank-hall:reptree
+    """
+    from ordframe import evaluation
+    from ordframe.data import write_csv
+    from ordframe.evaluation.lookup import find_metric
+    from ordframe.report import console
+    from ordframe.report.evaluation import prediction_rows, show
+
+    dealing = {key: n for key, n in {"folds": folds, "seed": seed}.items() if n is not None}
+    if test and dealing:
+        raise UsageError("--test replaces the folds. Leave out --folds and --seed, or --test.")
+    for name in metric or ():
+        find_metric(name)
+    for output in filter(None, (predictions, plot)):
+        check_output(output, [file, test or file])
+    data, order = options.load(file), DETECT if options.detects_order else None
+    with console.progress_bar("Evaluating") as progress:
+        if test:
+            result = evaluation.evaluate(model, data, options.read(test), order=order)
+        else:
+            result = evaluation.cross_validate(
+                model, data, order=order, progress=progress, **dealing
+            )
+    if not (result.n_scored or predictions):
+        raise DataError(
+            f"No row of {test} has a class in the column {data.target.name!r}. "
+            "Label some, or add --predictions FILE to get the predictions alone."
+        )
+    extra = {name: result.score(name) for name in metric or ()}
+    if json:
+        console.print_json(result.to_dict() | extra | {"probabilities": result.probabilities})
+    else:
+        show(result, result.scores() | extra)
+    if predictions:
+        write_csv(predictions, prediction_rows(result))
+    if plot:
+        from ordframe.report.plots import save_plot
+
+        save_plot(result, plot)

@@ -1,0 +1,16 @@
+"""Check where a command will write before it starts on long work."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ordframe.errors import UsageError
+
+
+def check_output(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuse a path in a folder that does not exist, or one that the command reads."""
+    place = path.expanduser()
+    if not place.parent.is_dir():
+        raise UsageError(f"Cannot write {path}: there is no folder {path.parent}. Create it.")
+    sources = (each.expanduser() for each in inputs)
+    if place.exists() and any(each.exists() and place.samefile(each) for each in sources):
+        raise UsageError(f"Writing {path} would replace the data. Choose another name.")

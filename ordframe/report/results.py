@@ -1,0 +1,58 @@
+"""Where a comparison goes: to the terminal or to files, in the format that is asked for."""
+
+import io
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from ordframe.errors import UsageError
+from ordframe.evaluation.export import per_fold
+from ordframe.files import atomic_write
+from ordframe.report import console, tables
+from ordframe.report.tables import View
+
+_SUFFIXES = {".md": "markdown", ".tex": "latex", ".csv": "csv", ".json": "json", ".arff": "arff"}
+
+
+def _json(view: View) -> str:
+    with redirect_stdout(io.StringIO()) as text:
+        console.print_json(view.table.to_dict(view.metric, view.baseline, view.significance))
+    return text.getvalue()
+
+
+_TEXTS: dict[str, Callable[[View], str]] = {
+    "markdown": tables.markdown,
+    "latex": tables.latex,
+    "csv": tables.csv,
+    "json": _json,
+}
+
+
+def show(view: View, format: str) -> None:
+    if format == "terminal":
+        tables.show(view)
+    else:
+        print(_TEXTS[format](view), end="")
+
+
+def paths_for(given: Path) -> list[Path]:
+    """Return the file that was named, or one in each format in a folder, which this creates."""
+    place = given.expanduser()
+    if place.is_dir() or not (place.suffix or place.exists()):
+        place.mkdir(exist_ok=True)
+        return [place / f"results{suffix}" for suffix in _SUFFIXES]
+    if place.suffix.lower() not in _SUFFIXES:
+        raise UsageError(
+            f"Cannot tell the format of {given}. End its name in {', '.join(_SUFFIXES)}, "
+            "or name a folder."
+        )
+    return [place]
+
+
+def write(view: View, path: Path) -> None:
+    format = _SUFFIXES[path.suffix.lower()]
+    if format == "arff":
+        per_fold(view.table, view.metric).write(path)
+    else:
+        with atomic_write(path) as file:
+            file.write(_TEXTS[format](view).encode())
