@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import ordframe as of
+from ordframe.stratify import shuffled, weka_folds
+
+RECORDED = np.load(Path(__file__).with_name("weka_probabilities.npz"))
+
+
+@pytest.mark.parametrize("case", RECORDED.files)
+def test_cross_validated_probabilities_are_wekas(case, samples):
+    name, spec = case.split(" ", 1)
+    result = of.cross_validate(spec, of.read(samples / f"{name}.arff"), folds=10, seed=1)
+    np.testing.assert_allclose(result.probabilities, RECORDED[case], atol=1e-6)
+
+
+def test_shuffle_is_wekas():
+    assert shuffled(10, seed=1).tolist() == [6, 9, 7, 8, 4, 2, 0, 3, 1, 5]
+
+
+def test_folds_are_wekas():
+    folds = weka_folds(np.array([0] * 6 + [1] * 4), 3, seed=1)
+    assert [(training.tolist(), test.tolist()) for training, test in folds] == [
+        ([3, 7, 4, 9, 1, 2], [6, 8, 0, 5]),
+        ([8, 2, 6, 5, 1, 7, 0], [9, 4, 3]),
+        ([8, 5, 4, 9, 6, 3, 0], [7, 2, 1]),
+    ]
+
+
+@pytest.mark.parametrize("n_folds", [1, 11])
+def test_impossible_folds_are_refused(n_folds):
+    with pytest.raises(of.UsageError, match=f"{n_folds} folds of 10 rows"):
+        weka_folds(np.zeros(10, dtype=int), n_folds, seed=1)
