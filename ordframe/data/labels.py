@@ -76,7 +76,7 @@ def numbers_as_labels(attribute: Attribute, column: Floats) -> Coded:
 def texts_as_labels(
     attribute: Attribute, codes: Floats, texts: Sequence[str], keep_unused: bool = False
 ) -> Coded:
-    """Return coded text as a nominal column. Its sorted labels are ranks only if all are numbers."""
+    """Return coded text as a nominal column, whose sorted labels are ranks only if numbers."""
     labels = sorted(set(texts) if keep_unused else {texts[code] for code in used_codes(codes)})
     numbers = {value for value in map(_numeric_value, labels) if isinstance(value, float)}
     if has_order := len(numbers) == len(labels):

@@ -1,7 +1,6 @@
 """A file's bytes and text, unpacked if its name ends in .gz."""
 
 import gzip
-import math
 import zlib
 from pathlib import Path
 
@@ -13,13 +12,13 @@ from ordframe.errors import DataError
 
 def read_text(path: Path) -> str:
     """Return a file's text, with its line ends as they are."""
-    # Data is not prose, so how it looks must not count: only whether it decodes.
+    # Data is not prose: with no sample to judge by its looks, only whether it decodes counts.
     match = from_bytes(
         _read_bytes(path),
         cp_isolation=["utf_8", "utf_16", "cp1252"],
         steps=1,
-        chunk_size=1,
-        threshold=math.inf,
+        chunk_size=0,
+        preemptive_behaviour=False,
     ).best()
     if match is None:
         raise DataError("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
