@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ordframe.analysis import analyze as analyze
     from ordframe.data import Dataset as Dataset
     from ordframe.data import read as read
     from ordframe.detection import detect as detect
@@ -38,6 +39,7 @@ _HOMES = {
     "OneVsAllClassifier": "meta.one_vs_all",
     "Schema": "schema",
     "UsageError": "errors",
+    "analyze": "analysis",
     "compare": "evaluation",
     "cross_validate": "evaluation",
     "detect": "detection",

@@ -1,0 +1,51 @@
+"""The models that an analysis compares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from ordframe import registry, specs
+from ordframe.errors import UsageError
+from ordframe.learner import BaseLearner
+
+BASELINE = "zero-r"
+_LEARNERS = ("stump", "naive-bayes", "reptree")
+_WRAPPERS = ("one-vs-all", "frank-hall", "local")
+# With two classes, one-vs-all and Frank-Hall would only fit the plain learner again.
+_BINARY_WRAPPERS = ("lwl",)
+_WHOLE_MODELS = ("ordinal-logistic", "auto")
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Checked models under their specs, simplest first."""
+
+    models: dict[str, BaseLearner]
+    learners: list[str]
+    """Those that also appear under each wrapper."""
+
+    @classmethod
+    def of(cls, learners: Sequence[Any], models: Sequence[Any], *, is_binary: bool) -> Self:
+        """Return the usual models, with more learners and more whole models."""
+        plain = _built([*_LEARNERS, *learners])
+        if ordinal := [name for name, learner in plain.items() if uses_order(learner)]:
+            raise UsageError(
+                f"{ordinal[0]} uses the order itself, so it has no plain form to be tested "
+                "against. Add it with --model (in Python, models=[...])."
+            )
+        wrapped = {
+            f"{wrapper}:{name}": registry.wrappers.create(wrapper, learner=learner)
+            for wrapper in (_BINARY_WRAPPERS if is_binary else _WRAPPERS)
+            for name, learner in plain.items()
+        }
+        whole = _built([*_WHOLE_MODELS, *models])
+        return cls(_built([BASELINE]) | plain | wrapped | whole, list(plain))
+
+
+def uses_order(model: BaseLearner) -> bool:
+    """Return whether a model, or one inside it, depends on the order of the classes."""
+    return any(layer.uses_order for layer in model._layers())
+
+
+def _built(given: Sequence[Any]) -> dict[str, BaseLearner]:
+    return {specs.describe(spec): specs.model(spec) for spec in given}

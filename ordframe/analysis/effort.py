@@ -1,0 +1,54 @@
+"""How much work an analysis takes on. It follows from the data's size, never from the clock."""
+
+import numpy as np
+
+from ordframe.arrays import Ints
+from ordframe.data import Dataset
+
+_FOLDS = 10
+_MOST_ROWS = 20_000
+_FEWEST_ROWS = 500
+_MOST_TEST_RUNS = 10
+# In the units of `_work_per_row`: about two minutes of ranking, and seconds of testing.
+_RANKING_WORK = 4_000_000
+_TESTING_WORK = 4_000_000
+
+
+def default_folds(data: Dataset) -> int:
+    """Return 10, or the number of usable rows if that is less."""
+    return min(_FOLDS, len(usable_rows(data)))
+
+
+def affordable_rows(data: Dataset) -> int:
+    """Return how many rows the models can be compared on in a few minutes."""
+    rows = round(_RANKING_WORK // _work_per_row(data), -2)
+    return int(np.clip(rows, max(_FEWEST_ROWS, _FOLDS * len(data.classes)), _MOST_ROWS))
+
+
+def affordable_test_runs(data: Dataset) -> int:
+    """Return how often the tests of the order can repeat the folds. Small data needs it most."""
+    return int(np.clip(_TESTING_WORK // (len(data) * _work_per_row(data)), 1, _MOST_TEST_RUNS))
+
+
+def usable_rows(data: Dataset) -> Ints:
+    """Return the rows that have a class and a weight."""
+    return np.flatnonzero((data.y >= 0) & (data.weights > 0))
+
+
+def sample(data: Dataset, n_rows: int, seed: int) -> Dataset:
+    """Return at most `n_rows` usable rows, drawn at random in each class's proportion."""
+    if len(data) <= n_rows:
+        return data
+    rows = np.random.default_rng(seed).permutation(usable_rows(data))
+    y = data.y[rows]
+    counts = np.bincount(y)
+    place_in_class = np.empty(len(rows))
+    place_in_class[np.argsort(y, kind="stable")] = np.concatenate(list(map(np.arange, counts)))
+    # Each class's first row comes first, so even the rarest class is in the sample.
+    chosen = np.argsort(place_in_class / counts[y], kind="stable")[:n_rows]
+    return data.take(np.sort(rows[chosen]))
+
+
+def _work_per_row(data: Dataset) -> int:
+    """Most models fit once for each class, at a cost that grows with the features."""
+    return (len(data.features) + 10) * len(data.classes)

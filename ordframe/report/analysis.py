@@ -1,0 +1,200 @@
+"""An analysis as three questions with plain answers, and its view on the terminal."""
+
+from ordframe.analysis import Analysis, OrderTest, Standing
+from ordframe.analysis.benefit import SIGNIFICANCE
+from ordframe.analysis.candidates import BASELINE
+from ordframe.analysis.ordering import contradicts_declared, is_finding
+from ordframe.data.wording import counted
+from ordframe.report import detection
+from ordframe.report.console import say, stdout, table
+from ordframe.report.figures import metric_text, score_text
+from ordframe.report.section import Section
+
+ORDER_QUESTION = "Are the classes ordered?"
+_VERDICTS = {"win": "helped", "loss": "hurt", "tie": "unclear"}
+
+
+def summary(analysis: Analysis) -> str:
+    """Return the size of the task in one line."""
+    return (
+        f"{counted(analysis.rows, 'row')}, {counted(analysis.features, 'feature')}, "
+        f"{len(analysis.classes)} classes of {analysis.target}"
+    )
+
+
+def order_section(analysis: Analysis) -> Section:
+    found = analysis.detection
+    if found is None:
+        return Section(
+            ORDER_QUESTION, "Two classes have no order to find: that takes at least three."
+        )
+    headline, *sentences = detection.sentences(found)
+    if found.declared is None and is_finding(found):
+        sentences.insert(
+            0,
+            "The file declares no order, so this one was detected. "
+            "The data cannot tell which end is the lowest.",
+        )
+    return Section(ORDER_QUESTION, headline, sentences)
+
+
+def models_section(analysis: Analysis) -> Section:
+    best, metric = analysis.best, analysis.settings.metric
+    others = [] if metric == "accuracy" else ["accuracy"]
+    others += [] if metric == "mae" or best.mae is None else ["mae"]
+    rows = [
+        [
+            each.model,
+            "yes" if each.uses_order else "no",
+            score_text(each.score, metric),
+            " to ".join(score_text(end, metric) for end in each.interval),
+            *(score_text(getattr(each, other), other) for other in others),
+        ]
+        for each in analysis.ranking
+    ]
+    header = ["model", "uses order", metric_text(metric), "95% interval", *map(metric_text, others)]
+    return Section(
+        "Which model is best?",
+        f"{best.model} ranks first, and is right for {best.accuracy:.1%} of unseen rows.",
+        [*_against_guessing(analysis), *_against_the_rest(analysis)],
+        table=[header, *rows],
+        text_columns=2,
+        marked={0},
+        notes=["Rank error is how many classes a prediction is off, on average."]
+        if best.mae is not None
+        else [],
+    )
+
+
+def benefit_section(analysis: Analysis) -> Section:
+    title, tests = "Did using the order help?", analysis.order_tests
+    if not tests:
+        return Section(title, "With two classes, no model can gain from an order.")
+    rows = [
+        [
+            test.learner,
+            metric_text(test.metric),
+            _VERDICTS[test.outcome],
+            score_text(test.against_plain.difference, test.metric, "+"),
+            score_text(test.against_one_vs_all.difference, test.metric, "+"),
+            "<0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}",
+        ]
+        for test in tests
+    ]
+    return Section(
+        title,
+        _benefit(tests),
+        table=[["learner", "metric", "the order", "vs plain", "vs one-vs-all", "p"], *rows],
+        text_columns=3,
+        marked={place for place, test in enumerate(tests) if test.outcome != "tie"},
+        notes=[
+            "Each learner with the order (frank-hall) is set against itself without: plain, and "
+            "one-vs-all. The order counts as helping only if it beats both."
+        ],
+    )
+
+
+def method(analysis: Analysis) -> list[str]:
+    """Return sentences on how the results came about, and on what was set aside."""
+    settings = analysis.settings
+    sentences = []
+    if analysis.rows_compared < analysis.rows:
+        sentences.append(
+            f"The models were compared on a random sample of {analysis.rows_compared:,} of the "
+            f"{analysis.rows:,} rows, in the classes' proportions. Trained on all rows they may "
+            "do better. --max-rows sets the sample's size."
+        )
+    sentences += _order_used(analysis)
+    sentences.append(
+        f"The ranking comes from {counted(settings.runs, 'run')} of {settings.folds}-fold "
+        f"cross-validation, with seed {settings.seed}."
+    )
+    if analysis.order_tests:
+        sentences.append(
+            f"The order was tested on {counted(analysis.test_runs, 'run')}, by the corrected "
+            f"resampled t-test with Holm's correction, at the {SIGNIFICANCE:.0%} level."
+        )
+    return [*sentences, *map(str, analysis.comparison.failures), *analysis.notes]
+
+
+def show(analysis: Analysis) -> None:
+    """Print the three answers, then the method."""
+    say(f"{analysis.dataset}: {summary(analysis)}", "bold")
+    for section in (order_section(analysis), models_section(analysis), benefit_section(analysis)):
+        _show_section(section)
+    say()
+    say("How this was done", "bold cyan")
+    for sentence in method(analysis):
+        say(sentence, "dim")
+
+
+def _show_section(section: Section) -> None:
+    say()
+    say(section.title, "bold cyan")
+    say(section.answer, "bold")
+    for sentence in section.sentences:
+        say(sentence)
+    if section.table:
+        header, *rows = section.table
+        grid = table(header, rows, left=section.text_columns)
+        for place in section.marked:
+            grid.rows[place].style = "bold"
+        say()
+        stdout.print(grid)
+    if section.notes:
+        say()
+    for note in section.notes:
+        say(note, "dim")
+
+
+def _against_guessing(analysis: Analysis) -> list[str]:
+    if analysis.best.model == BASELINE:
+        return ["It always guesses the commonest class, so no model learned anything of use."]
+    guess = next(each for each in analysis.ranking if each.model == BASELINE)
+    share = f"Always guessing the commonest class ({BASELINE}) is right for {guess.accuracy:.1%}"
+    if _is_close(guess, analysis.best):
+        return [f"{share}, so no model is clearly better than that."]
+    return [f"{share}."]
+
+
+def _against_the_rest(analysis: Analysis) -> list[str]:
+    # The winner was picked on these very folds, so a significance test of it would be unfair.
+    close = [each for each in analysis.ranking[1:] if _is_close(each, analysis.best)]
+    if not close:
+        return []
+    rivals = close[0].model if len(close) == 1 else f"{len(close)} other models"
+    return [f"The lead is narrow: its 95% interval takes in the score of {rivals}."]
+
+
+def _is_close(other: Standing, best: Standing) -> bool:
+    return best.interval[0] <= other.score <= best.interval[1]
+
+
+def _benefit(tests: list[OrderTest]) -> str:
+    helped, hurt = (
+        " and ".join(dict.fromkeys(test.learner for test in tests if test.outcome == outcome))
+        for outcome in ("win", "loss")
+    )
+    if helped and hurt:
+        return f"In part: the order significantly helped {helped}, but hurt {hurt}."
+    if helped:
+        return f"Yes: the order significantly helped {helped}."
+    if hurt:
+        return f"No: the order helped no learner significantly, and it hurt {hurt}."
+    return "Not measurably: the order made no significant difference to any learner."
+
+
+def _order_used(analysis: Analysis) -> list[str]:
+    found = analysis.detection
+    if found is None:
+        return []
+    if analysis.order_source == "declared":
+        which = "declared" if analysis.settings.order is None else "given"
+        return [f"The models used the {which} order."]
+    detected = "models detected their order in each training fold, never from test rows."
+    if contradicts_declared(found):
+        return [
+            f"Since the data contradict the declared order, the {detected} "
+            "To use one order throughout, and see rank errors, list it with --order."
+        ]
+    return [f"The {detected}"]

@@ -1,0 +1,22 @@
+"""How scores are written for people: shares as percentages, the rest as decimals."""
+
+from math import isnan
+
+_SHARES = ("accuracy", "off_by_one_accuracy", "minimum_sensitivity")
+
+
+def is_share(metric: str) -> bool:
+    """Return whether a metric is a share of rows."""
+    return metric in _SHARES
+
+
+def score_text(score: float, metric: str, sign: str = "-") -> str:
+    """Return '71.3%' or '0.312'. With the sign "+", a gain shows its plus."""
+    if isnan(score):
+        return "n/a"
+    return format(score, f"{sign}z.1%" if is_share(metric) else f"{sign}z.3f")
+
+
+def metric_text(metric: str) -> str:
+    """Return a metric's name in words that need no glossary, where there are such."""
+    return "rank error" if metric == "mae" else metric

@@ -1,0 +1,92 @@
+"""What all pictures share: colours, titles, and labels that stay literal in any script."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+from matplotlib.axes import Axes
+from matplotlib.font_manager import fontManager, get_font
+from rich.cells import cell_len
+
+from ordframe.report.console import literal
+
+# Blue, orange and grey stay apart for colour-blind readers.
+BLUE = "#1f63a8"
+ORANGE = "#d9590f"
+GREY = "#7b8494"
+INK = "#1c2330"
+MUTED = "#566070"
+RULE = "#e3e6eb"
+
+FONT_SIZE = 9.0
+_FONT = "DejaVu Sans"
+_INCHES_PER_LETTER = 0.58 * FONT_SIZE / 72
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A drawing that has yet to be given its axes."""
+
+    draw: Callable[[Axes], None]
+    size: tuple[float, float]
+    """The width and height that suit it, in inches."""
+    caption: str
+    """How to read it."""
+
+
+def shortened(labels: Iterable[object], limit: int = 30) -> list[str]:
+    """Return the labels as literal text, cutting the middle from long ones, yet all distinct."""
+    head, tail = limit - 1 - limit // 3, limit // 3
+    texts = [t if len(t) <= limit else f"{t[:head]}…{t[-tail:]}" for t in map(literal, labels)]
+    uses = Counter(texts)
+    return [text if uses[text] == 1 else f"{text} #{n}" for n, text in enumerate(texts, 1)]
+
+
+def width_of(labels: Iterable[str]) -> float:
+    """Estimate the width of the longest label, in inches."""
+    return max(map(cell_len, labels)) * _INCHES_PER_LETTER
+
+
+def set_labels(ax: Axes, axis: Literal["x", "y"], labels: Sequence[str], **style: Any) -> None:
+    """Put one literal label at each whole number of an axis."""
+    set_ticks = ax.set_xticks if axis == "x" else ax.set_yticks
+    set_ticks(range(len(labels)), labels, color=INK, **_literal_font("".join(labels)), **style)
+
+
+def set_frame(ax: Axes, title: str, subtitle: str, xlabel: str = "", ylabel: str = "") -> None:
+    """Give the axes their titles, and take away the box around them."""
+    ax.set_title(title, loc="left", pad=24, size=11.5, weight="bold", color=INK)
+    ax.annotate(
+        subtitle,
+        (0, 1),
+        (0, 8),
+        xycoords="axes fraction",
+        textcoords="offset points",
+        size=FONT_SIZE,
+        color=MUTED,
+        **_literal_font(subtitle),
+    )
+    ax.set_xlabel(xlabel, size=FONT_SIZE, color=MUTED, **_literal_font(xlabel))
+    ax.set_ylabel(ylabel, size=FONT_SIZE, color=MUTED)
+    ax.tick_params(length=0, labelsize=FONT_SIZE, labelcolor=MUTED)
+    ax.spines[:].set_visible(False)
+
+
+def _literal_font(text: str) -> dict[str, Any]:
+    """Return text properties that read no markup, with installed fonts that cover the text."""
+    families = [_FONT]
+    missing = set(map(ord, text)) - _characters(fontManager.findfont(_FONT))
+    for font in sorted(fontManager.ttflist, key=lambda font: ("Sans" not in font.name, font.name)):
+        # Matplotlib's "Last Resort" font claims every character, and draws each as a box.
+        is_plain = font.weight == 400 and font.style == "normal" and "Last Resort" not in font.name
+        if missing and is_plain and missing & _characters(font.fname):
+            families.append(font.name)
+            missing -= _characters(font.fname)
+    return {"parse_math": False, "usetex": False, "family": [*families, "sans-serif"]}
+
+
+@cache
+def _characters(font_file: str) -> frozenset[int]:
+    return frozenset(get_font(font_file).get_charmap())
