@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ordframe.meta.local import LocalOrdinalClassifier as LocalOrdinalClassifier
     from ordframe.meta.one_vs_all import OneVsAllClassifier as OneVsAllClassifier
     from ordframe.metric import Metric as Metric
+    from ordframe.persistence import load as load
+    from ordframe.persistence import save as save
     from ordframe.schema import Schema as Schema
     from ordframe.specs import model as model
 
@@ -45,8 +47,10 @@ _HOMES = {
     "detect": "detection",
     "evaluate": "evaluation",
     "hookimpl": "hookspecs",
+    "load": "persistence",
     "model": "specs",
     "read": "data",
+    "save": "persistence",
     "score": "evaluation",
     "scorer": "evaluation",
 }

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from ordframe.cli.outputs import check_output
+
 # Everything from the class name on is Weka's, `--` included.
 SETTINGS = {
     "context_settings": {"ignore_unknown_options": True, "allow_interspersed_args": False},
@@ -31,6 +33,8 @@ def weka(
         show_flags()
         return
     command = read_command(words)
+    for output in command.outputs:
+        check_output(output, command.inputs)
     from ordframe.weka.run import run  # Only now, so that a mistyped flag is reported at once.
 
     show_report(run(command))

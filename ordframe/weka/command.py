@@ -63,6 +63,14 @@ class Command:
     shows_training_statistics: bool
     shows_per_class: bool
 
+    @property
+    def inputs(self) -> list[Path]:
+        return [path for path in (self.source, self.test, self.costs) if path]
+
+    @property
+    def outputs(self) -> list[Path]:
+        return [path for path in (self.save_to, self.printer and self.printer.file) if path]
+
     def scheme(self) -> Scheme:
         return read_scheme(self.class_name, Flags(self.class_flags))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ordframe.data import Attribute, Dataset, csv_text
 from ordframe.data.arff.tokens import MISSING, quote
@@ -33,7 +34,8 @@ def predictions_text(trial: Trial, printer: Printer, target: str) -> str:
     names = [trial.data.attributes[column].name for column in columns]
     lines = _lines(trial, printer, columns)
     if printer.class_name == printers.CSV:
-        return csv_text(_csv_rows(lines, printer, names, len(trial.classes)), printer.delimiter)
+        rows = _csv_rows(lines, printer, names, len(trial.classes))
+        return "".join(printer.delimiter.join(row) + "\n" for row in rows)
     return "".join(_plain_lines(lines, printer, names))
 
 
@@ -109,10 +111,16 @@ def _plain_lines(lines: Iterator[_Line], printer: Printer, names: list[str]) -> 
 def _csv_rows(
     lines: Iterator[_Line], printer: Printer, names: list[str], n_classes: int
 ) -> Iterator[list[str]]:
+    @lru_cache(maxsize=4096)
+    def cell(text: str) -> str:
+        """Keep the user's text one cell, and no formula. Weka's own marks stay as they are."""
+        return csv_text([[text]], printer.delimiter).removesuffix("\n")
+
     unnamed = [""] * (n_classes - 1 if printer.distribution else 0)
     # A range that holds only the class still adds a column.
     spare = [""] if printer.columns is not None and not names else []
-    yield ["inst#", "actual", "predicted", "error", _heading(printer), *unnamed, *names, *spare]
+    start = ["inst#", "actual", "predicted", "error", _heading(printer)]
+    yield [*start, *unnamed, *map(cell, names), *spare]
     for line in lines:
-        start = [line.number, line.actual, line.predicted, "+" if line.is_wrong else ""]
-        yield [*start, *line.probabilities, *line.values, *spare]
+        start = [line.number, cell(line.actual), cell(line.predicted), "+" if line.is_wrong else ""]
+        yield [*start, *line.probabilities, *map(cell, line.values), *spare]

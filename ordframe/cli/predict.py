@@ -1,0 +1,43 @@
+"""`ordframe predict`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ordframe.cli.options import DataFile, Json, TableOptions, with_data_options
+from ordframe.cli.outputs import check_output
+
+
+@with_data_options
+def predict(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `ordframe train`.")],
+    file: DataFile,
+    options: TableOptions,
+    out: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Write to this file instead of printing.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Apply a saved model to new rows, whose columns and labels are matched by name.
+
+    Example: ordframe predict rating.model arff_samples/mixed.arff --out predictions.csv
+    """
+    from ordframe import persistence
+    from ordframe.data import write_csv
+    from ordframe.persistence.applying import Applied
+    from ordframe.report import console
+    from ordframe.report.model_files import show_notes, show_predictions
+
+    if out:
+        check_output(out, [model, file])
+    fitted, data = persistence.load(model), options.read(file)
+    with console.progress_bar("Predicting"):
+        applied = Applied.of(fitted, data)
+    show_notes(applied.notes)
+    if out:
+        write_csv(out, applied.rows())
+    if json:
+        console.print_json(applied.to_dict())
+    elif not out:
+        show_predictions(applied)

@@ -1,0 +1,36 @@
+"""What `ordframe train` and `ordframe predict` print."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ordframe.data import csv_text
+from ordframe.data.wording import counted
+from ordframe.persistence.applying import Applied
+from ordframe.report.console import say, stderr
+from ordframe.report.weka import show_report
+
+
+def show_saved(saved: Mapping[str, Any]) -> None:
+    classes = (" < " if saved["has_order"] else ", ").join(saved["classes"])
+    say(f"Saved {saved['model']} to {saved['out']}.")
+    say(
+        f"It predicts {saved['target']} ({classes}) from {counted(len(saved['features']), 'column')}."
+    )
+    for note in saved["notes"]:
+        say(note)
+
+
+def show_notes(notes: Iterable[str]) -> None:
+    """Print notes apart from the predictions, which may be on their way to a file."""
+    for note in notes:
+        say(note, console=stderr)
+
+
+def show_predictions(applied: Applied) -> None:
+    """Print CSV. Only a terminal gets control characters spelled out; a pipe needs the labels."""
+    text = csv_text(applied.rows())
+    if sys.stdout.isatty():
+        show_report(text)
+    else:
+        print(text, end="")
