@@ -11,7 +11,7 @@ _INTEGER = re.compile(r"[+-]?\d{1,30}")
 _DECIMAL = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|inf)", re.IGNORECASE)
 _BARE_TEXT = re.compile(r"[\w.+-]+")
 # A quote opens only where a value starts, so that "don't" is plain text.
-_TOKEN = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*')|.""", re.DOTALL)
+_TOKEN = re.compile(r"""(?<!\w)(?:(?:"[^"]*")+|(?:'[^']*')+)|.""", re.DOTALL)
 _CONSTANTS = {"true": True, "false": False, "none": None}
 _CLOSERS = {"(": ")", "[": "]"}
 _MAX_DEPTH = 20
@@ -21,7 +21,7 @@ def parse_call(text: str) -> tuple[str, dict[str, Any]]:
     """Return the name and the keyword arguments. Nothing in the text is ever executed.
 
     A value is a number, true, false, none, a [list], or text, which needs quotes only if it holds
-    a comma or would read as something else.
+    a comma or would read as something else. Inside quotes, a doubled quote stands for one.
     """
     call = _CALL.fullmatch(text)
     if not call:
@@ -51,7 +51,7 @@ def format_value(value: Any) -> str:
     if isinstance(value, str) and not (
         _BARE_TEXT.fullmatch(value) and _parse_value(value) == value
     ):
-        return f"'{value}'" if '"' in value else f'"{value}"'
+        return '"{}"'.format(value.replace('"', '""'))
     return str(value)
 
 
@@ -82,7 +82,7 @@ def _items(text: str) -> list[str]:
 
 def _parse_value(text: str) -> Any:
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
-        return text[1:-1]
+        return text[1:-1].replace(text[0] * 2, text[0])
     if text[:1] in _CLOSERS and text[-1] == _CLOSERS[text[0]]:
         return [_parse_value(item) for item in _items(text[1:-1])]
     if _INTEGER.fullmatch(text):

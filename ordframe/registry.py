@@ -124,12 +124,12 @@ class Registry:
                 raise UsageError(
                     f"{subject} failed to load from {entry.target} ({one_line(fault)})."
                 ) from fault
-        if flaw := self.flaw_in(cls):
+        if flaw := self._flaw_in(cls):
             raise UsageError(f"{subject} {flaw}.")
         entry.target, entry.is_checked = cls, True
         return cls
 
-    def flaw_in(self, cls: object) -> str | None:
+    def _flaw_in(self, cls: object) -> str | None:
         """Say what keeps something from being a class of this kind, if anything does."""
         base = resolve_name(self._base)
         if not isinstance(cls, type):
@@ -157,10 +157,20 @@ class _Plugins:
             if self._has_begun:
                 return
             self._has_begun = True
-            for found in discover():
-                self._take(found)
+            try:
+                for found in discover():
+                    self._take(found)
+            except KeyboardInterrupt:  # A notebook lives on, and must not keep half the names.
+                self._forget()
+                raise
         for problem in self.problems if warn else []:
             logging.getLogger("ordframe").warning("%s", problem)
+
+    def _forget(self) -> None:
+        self._has_begun = False
+        self.problems.clear()
+        for registry in REGISTRIES:
+            registry._entries.clear()
 
     def _take(self, found: Offer | Problem) -> None:
         if isinstance(found, Problem):

@@ -28,7 +28,9 @@ def show_verification(result: "Verification") -> None:
     for outcome in result.traits.values():
         _show_line(outcome)
     for failure in result.failures:
-        _show_failure(failure)
+        _show_example(f"{failure.check.name}: {failure.check.rule}", "bold red", failure)
+    if result.stall:
+        _show_example("Warning: it stalls on extreme values.", "bold yellow", result.stall)
     say()
     if result.passed:
         say("No check failed.", "bold green")
@@ -42,14 +44,14 @@ def _show_line(outcome: "Outcome") -> None:
     say(f"  {mark:<8}{outcome.check.name}{reason}", style)
 
 
-def _show_failure(failure: "Outcome") -> None:
+def _show_example(heading: str, style: str, outcome: "Outcome") -> None:
     say()
-    say(f"{failure.check.name}: {failure.check.rule}", "bold red")
+    say(heading, style)
     say("Counterexample:")
-    for line in failure.assignments:
+    for line in outcome.assignments:
         say(f"  {line}")
-    say(failure.observed)
+    say(outcome.observed)
     say("To reproduce it, paste this into Python:")
     say()
-    for line in failure.code.splitlines():
+    for line in outcome.code.splitlines():
         print(literal(line))  # Neither wrapped nor indented, so that it can be pasted.

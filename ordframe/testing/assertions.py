@@ -1,5 +1,6 @@
 """The checks as assertions, for a plugin's own tests."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -51,6 +52,7 @@ def parametrize_with_checks(
 
 def _passed(verification: Verification) -> Verification:
     __tracebackhide__ = True
+    _warn_of_stall(verification)
     if failures := verification.failures:
         heading = f"{verification.name} fails {', '.join(f.check.name for f in failures)}."
         raise AssertionError("\n\n".join([heading, *(f.explain() for f in failures)]))
@@ -61,8 +63,14 @@ def _assert_check(verification: Callable[[], Verification], name: str) -> None:
     import pytest
 
     __tracebackhide__ = True
+    _warn_of_stall(verification())
     outcome = verification().checks[name]
     if outcome.status == "skipped":
         pytest.skip(outcome.observed)
     if outcome.status == "failed":
         raise AssertionError(outcome.explain())
+
+
+def _warn_of_stall(verification: Verification) -> None:
+    if verification.stall:
+        warnings.warn(verification.stall.explain(), RuntimeWarning, stacklevel=4)

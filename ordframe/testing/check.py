@@ -53,9 +53,10 @@ class Suite:
     plain: SearchStrategy[Any]
     extreme: SearchStrategy[Any]
     """Examples that strain the arithmetic."""
-    landmarks: Sequence[Any]
-    """Plain examples that are always tried, because chance finds them too seldom."""
     n_examples: int
+    plain_landmarks: Sequence[Any] = ()
+    """Examples that are always tried, because chance finds them too seldom."""
+    extreme_landmarks: Sequence[Any] = ()
 
 
 @contextmanager

@@ -1,36 +1,33 @@
 """The rules for a learner or a wrapper, each as a function of the learner and a task."""
 
-import io
-import pickle
 from collections.abc import Callable
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
-from ordframe.arrays import Floats
-from ordframe.batch import Batch
+from ordframe.arrays import Floats, Ints
 from ordframe.learner import BaseLearner
+from ordframe.testing.batch_checks import batched_equals_looped
 from ordframe.testing.check import Case, Check, Demand, Inconclusive, Suite, Violation, presuming
+from ordframe.testing.fitting import ROUNDING, difference, fit, predict, require_same
+from ordframe.testing.pickling import snapshot, through_pickle
 from ordframe.testing.strategies import LearningTask, learning_tasks
-
-_ROUNDING = 1e-6
 
 
 def gives_probabilities(learner: BaseLearner, task: LearningTask) -> None:
     rows = np.vstack([task.X, task.queries])
-    found = _fit(learner, task)._predict_proba(rows)
+    found = fit(learner, task)._predict_proba(rows)
     shape = len(rows), task.n_classes
     if not isinstance(found, np.ndarray) or found.shape != shape:
         given = f"shape {found.shape}" if isinstance(found, np.ndarray) else type(found).__name__
         raise Violation(f"_predict_proba gave {given}, not an array of shape {shape}.")
-    is_valid = (found >= 0).all(axis=1) & (np.abs(found.sum(axis=1) - 1) < _ROUNDING)
-    for row in np.flatnonzero(~is_valid):
+    is_valid = (found >= 0).all(axis=1) & (np.abs(found.sum(axis=1) - 1) < ROUNDING)
+    if not is_valid.all():
+        row = is_valid.argmin()
         raise Violation(f"The row {rows[row].tolist()} got {found[row].tolist()}.")
     for absent in np.setdiff1d(np.arange(task.n_classes), task.y):
         # The usual cause is columns that follow the classes seen, not the classes declared.
@@ -40,21 +37,24 @@ def gives_probabilities(learner: BaseLearner, task: LearningTask) -> None:
 
 def deterministic(learner: BaseLearner, task: LearningTask) -> None:
     with presuming():
-        first, second = _predict(learner, task), _predict(learner, task)
-    if difference := _difference(first, second):
-        raise Violation(f"Two fits to the same rows gave {difference}.")
+        first, second = predict(learner, task), predict(learner, task)
+    if change := difference(first, second):
+        raise Violation(f"Two fits to the same rows gave {change}.")
 
 
 def drops_weightless_rows(learner: BaseLearner, task: LearningTask) -> None:
     if not has_fit_parameter(learner, "sample_weight"):
         raise Inconclusive("fit takes no weights")
 
-    def predict(X: Floats, y: Any, weights: Floats) -> Any:
+    def weighted(X: Floats, y: Ints, weights: Floats) -> Floats:
         return deepcopy(learner).fit(X, y, sample_weight=weights).predict_proba(task.queries)
 
-    X = np.vstack([task.X.max(axis=0) + 10, task.queries[:1], task.X])
-    found = lambda: predict(X, np.r_[task.y[:2], task.y], np.r_[0, 0, task.weights])  # noqa: E731
-    _compare(lambda: predict(task.X, task.y, task.weights), found, "Adding two rows of weight 0")
+    padded = np.vstack([task.X.max(axis=0) + 10, task.queries[:1], task.X])
+    require_same(
+        "Adding two rows of weight 0",
+        lambda: weighted(task.X.copy(), task.y.copy(), task.weights.copy()),
+        lambda: weighted(padded, np.r_[task.y[:2], task.y], np.r_[0, 0, task.weights]),
+    )
 
 
 def leaves_inputs_unchanged(learner: BaseLearner, task: LearningTask) -> None:
@@ -69,155 +69,47 @@ def leaves_inputs_unchanged(learner: BaseLearner, task: LearningTask) -> None:
 
 def predicting_changes_nothing(learner: BaseLearner, task: LearningTask) -> None:
     with presuming():
-        model = _fit(learner, task)
-        state = _state(model)
+        model = fit(learner, task)
+        state = snapshot(model)
         first = np.array(model._predict_proba(task.queries.copy()))
         model._predict_proba(task.X.copy())
-    if difference := _difference(first, model._predict_proba(task.queries.copy())):
-        raise Violation(f"Predicting the same rows twice gave {difference}.")
-    for name, _ in sorted(_state(model).items() ^ state.items()):
-        raise Violation(f"Predicting changed its attribute {name}.")
+    if change := difference(first, model._predict_proba(task.queries.copy())):
+        raise Violation(f"Predicting the same rows twice gave {change}.")
+    if changed := sorted({name for name, _ in snapshot(model).items() ^ state.items()}):
+        raise Violation(f"Predicting changed its {' and '.join(changed)}.")
 
 
 def fits_are_independent(learner: BaseLearner, task: LearningTask) -> None:
-    other = -task.X * (task.n_labels == 0), task.y[::-1].copy(), task.weights.copy(), task.schema
-    own = task.X.copy(), task.y.copy(), task.weights.copy(), task.schema
+    other = replace(task, X=np.where(task.n_labels, task.X, 1 - task.X), y=task.y[::-1])
 
     def refitted() -> Floats:
-        # As in a wrapper, the fits are shallow copies of one learner.
-        template = deepcopy(learner)
+        template = deepcopy(learner)  # As in a wrapper, the fits are shallow copies of this.
         with presuming():
-            model = template._fitted(*other)
-        model = model._fitted(*own)
-        template._fitted(*other)
+            earlier = template._fitted(*other.for_fit())
+        model = earlier._fitted(*task.for_fit())
+        template._fitted(*other.for_fit())
         return model._predict_proba(task.queries.copy())
 
-    _compare(lambda: _predict(learner, task), refitted, "Fitting other rows before and after")
-
-
-def batched_equals_looped(learner: BaseLearner, task: LearningTask) -> None:
-    rows = np.arange(len(task.y))
-    subsets = [rows, rows[::-2], rows[:1]]
-    splits = (np.arange(task.n_classes) > np.arange(task.n_classes - 1)[:, None]).astype(np.int64)
-    sides = [replace(task, y=split[task.y], n_classes=2) for split in splits]
-
-    def loop(whole: LearningTask) -> Floats:
-        return np.vstack([_predict(learner, _take(whole, subset)) for subset in subsets])
-
-    def batch() -> Batch:
-        arrays = task.X.copy(), task.y.copy(), task.weights.copy()
-        return Batch.of(*arrays, task.schema, subsets, [task.queries] * len(subsets))
-
-    def row_by_row() -> Floats:
-        model = _fit(learner, task)
-        return np.vstack([deepcopy(model)._predict_proba(np.array([q])) for q in task.queries])
-
-    def split_models() -> Floats:
-        arrays = task.X.copy(), task.y.copy(), task.weights.copy()
-        models = deepcopy(learner)._fit_splits(*arrays, task.schema, splits)
-        return np.hstack([model._predict_proba(task.queries.copy()) for model in models])
-
-    _compare(lambda: _predict(learner, task), row_by_row, "Predicting one row at a time")
-    # The inherited methods are the loops themselves.
-    if _overrides(learner, "_predict_batch"):
-        batched = lambda: deepcopy(learner)._predict_batch(batch())  # noqa: E731
-        _compare(lambda: loop(task), batched, "_predict_batch")
-    if _overrides(learner, "_predict_batch_splits"):
-        _compare(
-            lambda: np.column_stack([loop(side)[:, 1] for side in sides]),
-            lambda: deepcopy(learner)._predict_batch_splits(batch(), splits),
-            "_predict_batch_splits",
-        )
-    if _overrides(learner, "_fit_splits"):
-        looped = lambda: np.hstack([_predict(learner, side) for side in sides])  # noqa: E731
-        _compare(looped, split_models, "_fit_splits")
+    require_same("Fitting other rows before and after", lambda: predict(learner, task), refitted)
 
 
 def survives_cloning(learner: BaseLearner, task: LearningTask) -> None:
-    _compare(lambda: _predict(learner, task), lambda: _predict(clone(learner), task), "Cloning")
+    require_same("Cloning", lambda: predict(learner, task), lambda: predict(clone(learner), task))
 
 
 def survives_pickling(learner: BaseLearner, task: LearningTask) -> None:
     def restored() -> Floats:
-        model = _through_pickle(_fit(_through_pickle(learner), task))
+        model = through_pickle(fit(through_pickle(learner), task))
         return model._predict_proba(task.queries.copy())
 
-    _compare(lambda: _predict(learner, task), restored, "Pickling")
+    require_same("Pickling", lambda: predict(learner, task), restored)
 
 
 def _invariance(name: str, action: str, change: Callable[[LearningTask], LearningTask]) -> Check:
     def invariant(learner: BaseLearner, task: LearningTask) -> None:
-        _compare(lambda: _predict(learner, task), lambda: _predict(learner, change(task)), action)
+        require_same(action, lambda: predict(learner, task), lambda: predict(learner, change(task)))
 
     return Check(name, f"{action} changes nothing.", invariant, _complete, Demand.TRAIT)
-
-
-def _fit(learner: BaseLearner, task: LearningTask) -> BaseLearner:
-    """Fit copies, so that a learner that writes where it should not spoils no other check."""
-    return deepcopy(learner)._fitted(task.X.copy(), task.y.copy(), task.weights.copy(), task.schema)
-
-
-def _predict(learner: BaseLearner, task: LearningTask) -> Floats:
-    return _fit(learner, task)._predict_proba(task.queries.copy())
-
-
-def _compare(expected: Callable[[], Floats], found: Callable[[], Floats], action: str) -> None:
-    with presuming():
-        reference = expected()
-    if difference := _difference(reference, found()):
-        if any(_difference(reference, expected()) for _ in range(5)):
-            raise Inconclusive("the fits are not repeatable")
-        raise Violation(f"{action} changed the probabilities: {difference}.")
-
-
-def _difference(first: Floats, second: Floats) -> str | None:
-    first, second = np.asarray(first), np.asarray(second)
-    if first.shape != second.shape:
-        return f"shape {first.shape}, then shape {second.shape}"
-    is_close = np.isclose(first, second, rtol=0, atol=_ROUNDING, equal_nan=True)
-    for row, *_ in np.argwhere(~is_close):
-        return f"{first[row].tolist()}, then {second[row].tolist()}"
-    return None
-
-
-def _overrides(learner: BaseLearner, method: str) -> bool:
-    return getattr(type(learner), method) is not getattr(BaseLearner, method)
-
-
-def _dump(value: object, classes: list[type]) -> bytes:
-    # Classes go by reference, since one defined in a test or a notebook cannot be imported.
-    class Pickler(pickle.Pickler):
-        def persistent_id(self, part: object) -> int | None:
-            if not isinstance(part, type):
-                return None
-            classes.append(part)
-            return len(classes) - 1
-
-    Pickler(stream := io.BytesIO()).dump(value)
-    return stream.getvalue()
-
-
-def _through_pickle(learner: BaseLearner) -> BaseLearner:
-    classes: list[type] = []
-
-    class Unpickler(pickle.Unpickler):
-        def persistent_load(self, position: int) -> type:
-            return classes[position]
-
-    restored: BaseLearner = Unpickler(io.BytesIO(_dump(learner, classes))).load()
-    return restored
-
-
-def _state(model: BaseLearner) -> dict[str, bytes]:
-    state = {}
-    for name, value in vars(model).items():
-        with suppress(Exception):  # The pickling check reports this.
-            state[name] = _dump(value, [])
-    return state
-
-
-def _take(task: LearningTask, rows: Any) -> LearningTask:
-    return replace(task, X=task.X[rows], y=task.y[rows], weights=task.weights[rows])
 
 
 def _as_drawn(task: LearningTask) -> Case:
@@ -232,7 +124,7 @@ def _complete(task: LearningTask) -> Case:
 
 
 def _one_class(task: LearningTask) -> Case:
-    return _complete(_take(task, task.y == task.y[0]))
+    return _complete(task.take(task.y == task.y[0]))
 
 
 def _absent_class(task: LearningTask) -> Case:
@@ -241,7 +133,7 @@ def _absent_class(task: LearningTask) -> Case:
 
 
 def _weights_as_rows(task: LearningTask) -> LearningTask:
-    repeated = _take(task, np.r_[0, np.arange(len(task.y))])
+    repeated = task.take(np.r_[0, np.arange(len(task.y))])
     return replace(repeated, weights=repeated.weights / np.r_[2, 2, np.ones(len(task.y) - 1)])
 
 
@@ -293,9 +185,7 @@ _CHECKS = [
         _complete,
     ),
     Check("pickling", "A pickled model predicts the same.", survives_pickling, _as_drawn),
-    _invariance(
-        "row order invariant", "Reordering rows", lambda t: _take(t, slice(None, None, -1))
-    ),
+    _invariance("row order invariant", "Reordering rows", lambda t: t.take(slice(None, None, -1))),
     _invariance("weights as counts", "Halving a row into two of half its weight", _weights_as_rows),
 ]
 
@@ -308,6 +198,5 @@ def learner_suite() -> Suite:
         checks=_CHECKS,
         plain=learning_tasks(extreme=False),
         extreme=learning_tasks(),
-        landmarks=[],
         n_examples=100,
     )

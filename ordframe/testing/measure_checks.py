@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import combinations
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
@@ -81,7 +82,10 @@ def leaves_inputs_unchanged(measure: LSM, a: Floats, b: Floats) -> None:
             if not np.array_equal(before, after):
                 raise Violation(f"{method} turned {name} into {after.tolist()}.")
             after.flags.writeable = False
-        call(*given)  # The core's rows are read-only, so even a write that is undone would fail.
+        try:
+            call(*given)
+        except ValueError as refusal:
+            raise Violation(f"{method} fails on read-only rows: {refusal}.") from refusal
 
 
 def batched_equals_pairwise(measure: LSM, a: Floats, b: Floats, c: Floats) -> None:
@@ -199,13 +203,25 @@ _TRAITS = {
     ],
     "nominal": [_invariance("label", "Renumbering the labels", _relabelled)],
 }
-_LANDMARKS = {
+_UNEVEN = [(np.arange(n * 8) % 3).reshape(n, 8) for n in (2, 40, 100)]
+_PLAIN_LANDMARKS: dict[Features, list[Any]] = {
     "numeric": [
         # The least hinge loss gets fewer than half of these rows right.
         ([[2, 0], [0, -1]], [[3, 2], [-2, 3], [0, -3]], [[0, 0]]),
+        _UNEVEN,
+        _UNEVEN[::-1],
         ([[0], [1], [2]], [[20], [21], [23]], [[0]]),
     ],
-    "nominal": [([[0], [0], [0], [1]], [[2], [2], [2], [1]], [[0], [1]])],
+    "nominal": [_UNEVEN, _UNEVEN[::-1], ([[0], [0], [0], [1]], [[2], [2], [2], [1]], [[0], [1]])],
+}
+_EXTREME_LANDMARKS: dict[Features, list[Any]] = {
+    "numeric": [
+        # The mean of three 0.1s is not 0.1.
+        ([[0.1], [0.1], [0.1]], [[0.1], [0.1]], [[0]]),
+        ([[0], [1]], [[1]], [[1e6], [1e6 + 1]]),
+        ([[1e9]], [[1e9], [1e9], [1e9], [1e9], [1e9 - 1]], [[1e9], [1e9 + 3]]),
+    ],
+    "nominal": [],
 }
 
 
@@ -217,6 +233,11 @@ def measure_suite(features: Features) -> Suite:
         checks=[*_CHECKS, *_TRAITS[features]],
         plain=class_samples(3, features, extreme=False),
         extreme=class_samples(3, features),
-        landmarks=[[np.array(rows, float) for rows in classes] for classes in _LANDMARKS[features]],
         n_examples=400,
+        plain_landmarks=_as_arrays(_PLAIN_LANDMARKS[features]),
+        extreme_landmarks=_as_arrays(_EXTREME_LANDMARKS[features]),
     )
+
+
+def _as_arrays(examples: list[Any]) -> list[list[Floats]]:
+    return [[np.array(rows, dtype=np.float64) for rows in classes] for classes in examples]

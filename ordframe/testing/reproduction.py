@@ -51,16 +51,22 @@ def _call(instance: Any, imports: set[str]) -> str:
     for name, parameter in registry.parameters_of(type(instance)).items():
         value = getattr(instance, name, parameter.default)
         if value is not parameter.default:
-            is_nested = hasattr(value, "fit") or hasattr(value, "separability")
-            arguments.append(f"{name}={_call(value, imports) if is_nested else repr(value)}")
+            arguments.append(f"{name}={_argument(value, imports)}")
     return f"{_name(type(instance), imports)}({', '.join(arguments)})"
 
 
-def _name(cls: type, imports: set[str]) -> str:
-    # A class from a notebook or a function is taken to be in scope where the script is pasted.
-    if cls.__module__ != "__main__" and cls.__qualname__ == cls.__name__:
-        imports.add(_import(cls))
-    return cls.__name__
+def _argument(value: Any, imports: set[str]) -> str:
+    if getattr(value, "__qualname__", "").rpartition(".")[2].isidentifier():
+        return _name(value, imports)
+    is_plugin = hasattr(value, "fit") or hasattr(value, "separability")
+    return _call(value, imports) if is_plugin else repr(value)
+
+
+def _name(named: Any, imports: set[str]) -> str:
+    # What a notebook or a function defines is taken to be in scope where the script is pasted.
+    if named.__module__ != "__main__" and named.__qualname__ == named.__name__:
+        imports.add(_import(named))
+    return str(named.__name__)
 
 
 def _import(named: Any) -> str:

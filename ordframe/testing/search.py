@@ -112,7 +112,10 @@ class Search:
             try:
                 observed = _within(self.patience, lambda: _observe(check, self.plugin, case))
             except queue.Empty:
-                message = f"There was no answer after {self.patience:.0f} seconds."
+                message = (
+                    f"It gave no answer in {self.patience:.0f} seconds, so the other extreme "
+                    "examples were not tried. Centring and scaling the rows often cures this."
+                )
                 raise Stalled(Counterexample(case, message)) from None
         if isinstance(observed, Inconclusive):
             raise observed
@@ -122,8 +125,13 @@ class Search:
 @lru_cache(maxsize=8)
 def _draw(sample: Sample) -> list[Any]:
     examples: list[Any] = []
+
+    def keep(example: Any) -> bool:
+        examples.append(example)
+        return False
+
     with suppress(NoSuchExample):
-        sample.smallest(lambda example: bool(examples.append(example)))  # type: ignore[func-returns-value]
+        sample.smallest(keep)
     return examples
 
 

@@ -7,14 +7,14 @@ counterexamples are easy to read. With `extreme=True` they are also scaled and m
 # Every number drawn here is under 100 in size. Into wider ranges Hypothesis mixes constants from
 # whatever modules are loaded, and one seed would no longer give one sample.
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_lowercase
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from hypothesis import strategies as st
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Bools, Floats, Ints
 from ordframe.data import Attribute, Dataset
 from ordframe.schema import Schema
 
@@ -27,7 +27,7 @@ _N_LABELS = st.sampled_from([2, 2, 3, 3, 5, 12])
 _MOST_EXTRA_ROWS = st.sampled_from([0] * 10 + [10, 30, 99, 99])
 _UNITS = st.sampled_from([1, 0.1, 0.1, 1 / 3, 0.001, 1e-6, 100])
 _OFFSETS = st.sampled_from([0, 0, 0, 1e3, 1e6, -1e6, 1e8, 1e9])
-_GAPS = st.sampled_from([0, 0, 0, 0, 50, 1e6])
+_CLASS_OFFSETS = st.sampled_from([0] * 12 + [50, 1e6])
 _WEIGHTS = st.sampled_from([1, 1, 2, 3, 0.5, 0.01])
 _MOST_DRAWN_ROWS = 6
 
@@ -47,6 +47,14 @@ class LearningTask:
     @property
     def schema(self) -> Schema:
         return Schema.plain(self.n_classes, self.n_labels)
+
+    def for_fit(self) -> tuple[Floats, Ints, Floats, Schema]:
+        """Return fresh copies of the arguments of `_fit`."""
+        return self.X.copy(), self.y.copy(), self.weights.copy(), self.schema
+
+    def take(self, rows: Ints | Bools | slice) -> Self:
+        """Return the task with only these training rows."""
+        return replace(self, X=self.X[rows], y=self.y[rows], weights=self.weights[rows])
 
 
 def two_class_tasks(
@@ -70,8 +78,8 @@ def class_samples(
     classes = [draw(_rows(columns)) for _ in range(n_classes)]
     if features == "nominal" or not extreme:
         return tuple(classes)
-    unit, offset, gap = draw(_UNITS), draw(_OFFSETS), draw(_GAPS)
-    return tuple((rows + rank * gap) * unit + offset for rank, rows in enumerate(classes))
+    unit, offset = draw(_UNITS), draw(_OFFSETS)
+    return tuple(rows * unit + offset + draw(_CLASS_OFFSETS) for rows in classes)
 
 
 @st.composite

@@ -2,11 +2,10 @@
 
 import re
 import sys
-from importlib.util import module_from_spec, spec_from_file_location
 from inspect import isclass
 from itertools import count
 from pathlib import Path
-from pkgutil import resolve_name
+from types import ModuleType
 from typing import Any
 
 from ordframe import registry
@@ -38,9 +37,7 @@ def load(subject: Any, kind: str | None = None) -> Any:
         wanted = {"measure": "ordframe.LSM", "learner": "ordframe.BaseLearner"}
         bases = wanted[kind] if kind else " or ".join(wanted.values())
         raise UsageError(f"{type(subject).__name__} must be a subclass of {bases}.")
-    from ordframe.specs import as_learner  # Slow to import, and measures do without it.
-
-    learner = as_learner(subject)
+    learner = _as_learner(subject)
     learner._check_all_params()
     return learner
 
@@ -56,10 +53,18 @@ def _from_text(text: str, kind: str | None) -> Any:
         raise UsageError(f"{name} is both a measure and a learner. Give the kind, with --kind.")
     if name in measures:
         return registry.measures.create(text)
+    if name not in models and name in registry.metrics.names():
+        raise UsageError(f"{name} is a metric. Only measures, learners and wrappers have checks.")
     if name not in models:
         raise unknown_name(kind or "measure or learner", name, measures + models)
     is_bare_wrapper = len(calls) == 1 and name not in registry.learners.names()
-    return resolve_name("ordframe.specs:as_learner")(f"{text}:stump" if is_bare_wrapper else text)
+    return _as_learner(f"{text}:stump" if is_bare_wrapper else text)
+
+
+def _as_learner(spec: Any) -> Any:
+    from ordframe.specs import as_learner  # Slow to import, and measures do without it.
+
+    return as_learner(spec)
 
 
 def _from_file(path: Path, call: str | None) -> Any:
@@ -82,18 +87,16 @@ def _from_class(cls: type, arguments: dict[str, Any]) -> Any:
     return registry.instantiate(cls, cls.__name__, arguments)
 
 
-def _import_file(path: Path) -> Any:
+def _import_file(path: Path) -> ModuleType:
     if not path.is_file():
         raise UsageError(f"There is no file {path}. Check the path.")
     # A name of its own, so that a file called random.py displaces no module.
     name = next(name for n in count() if (name := f"_{path.stem}_{n}") not in sys.modules)
-    spec = spec_from_file_location(name, path)
-    assert spec is not None
-    assert spec.loader is not None
-    sys.modules[name] = module = module_from_spec(spec)
+    sys.modules[name] = module = ModuleType(name)
+    module.__file__ = str(path.resolve())
     sys.path.append(str(path.resolve().parent))  # It may import its neighbours.
     try:
-        spec.loader.exec_module(module)
+        exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
     except PLUGIN_FAULTS as fault:
         raise UsageError(f"{path} failed to load ({one_line(fault)}).") from fault
     return module

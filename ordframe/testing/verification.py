@@ -27,7 +27,7 @@ class Outcome:
 
     check: Check
     status: str
-    """"passed", "failed" or "skipped"; for a trait, "yes", "no" or "skipped"."""
+    """"passed", "failed" or "skipped"; for a trait, "yes" or "no"; or "stalled"."""
     observed: str = ""
     counterexample: dict[str, Any] | None = None
     code: str = ""
@@ -40,7 +40,7 @@ class Outcome:
 
     def explain(self) -> str:
         """Return the rule, what was seen and the code that shows it."""
-        heading = f"{self.check.name} failed. The rule: {self.check.rule}"
+        heading = f"{self.check.name} {self.status}. The rule: {self.check.rule}"
         return f"{heading}\n{self.observed}\nTo reproduce it:\n\n{indent(self.code, '    ')}"
 
     def to_dict(self) -> dict[str, Any]:
@@ -62,9 +62,11 @@ class Verification:
     kind: str
     seed: int
     examples: int
-    """How many were drawn. A failure on the plain ones leaves the extreme ones untried."""
+    """How many were tried. A failure on the plain ones leaves the extreme ones out."""
     checks: dict[str, Outcome]
     traits: dict[str, Outcome]
+    stall: Outcome | None
+    """An extreme example that got no answer. It breaks no rule, but ends the search early."""
 
     @property
     def failures(self) -> list[Outcome]:
@@ -83,6 +85,7 @@ class Verification:
             "passed": self.passed,
             "checks": [outcome.to_dict() for outcome in self.checks.values()],
             "traits": [outcome.to_dict() for outcome in self.traits.values()],
+            "stall": self.stall and self.stall.to_dict(),
         }
 
 
@@ -103,22 +106,22 @@ def verify(
     plugin = load(subject, kind)
     suite = suite_for(plugin)
     examples = suite.n_examples if examples is None else examples
-    if not 2 <= examples <= MOST_EXAMPLES:
-        raise UsageError(f"Ask for 2 to {MOST_EXAMPLES:,} examples, not {examples}.")
+    if not 1 <= examples <= MOST_EXAMPLES:
+        raise UsageError(f"Ask for 1 to {MOST_EXAMPLES:,} examples, not {examples}.")
     run = _Run(subject, suite, progress or (lambda done, total: None))
     with warnings.catch_warnings(action="ignore"):  # Degenerate data makes most code warn.
         start = time.perf_counter()
         plain = Sample(suite.plain, seed, examples - examples // 2)
-        run.plain(Search(plugin, plain, suite.landmarks, shrink))
-        if run.has_failed():
-            examples = plain.size
-        else:
+        run.plain(Search(plugin, plain, suite.plain_landmarks, shrink))
+        has_failed = run.has_failed()
+        if examples > plain.size and not has_failed:
             patience = LEAST_PATIENCE + time.perf_counter() - start
             extreme = Sample(suite.extreme, seed + 1, examples // 2)
-            run.extreme(Search(plugin, extreme, (), shrink, patience))
+            run.extreme(Search(plugin, extreme, suite.extreme_landmarks, shrink, patience))
     traits = {n: o for n, o in run.outcomes.items() if o.check.demand is Demand.TRAIT}
     checks = {n: o for n, o in run.outcomes.items() if n not in traits}
-    return Verification(name_of(subject), suite.kind, seed, examples, checks, traits)
+    tried = plain.size if has_failed or run.stall else examples
+    return Verification(name_of(subject), suite.kind, seed, tried, checks, traits, run.stall)
 
 
 def suite_for(plugin: Any) -> Suite:
@@ -142,6 +145,7 @@ class _Run:
 
     def __init__(self, subject: Any, suite: Suite, progress: Callable[[int, int], None]) -> None:
         self.outcomes: dict[str, Outcome] = {}
+        self.stall: Outcome | None = None
         self._subject = subject
         self._suite = suite
         self._progress = progress
@@ -160,7 +164,7 @@ class _Run:
             try:
                 outcome = self._judge(search, check)
             except Stalled as stalled:
-                self.outcomes[check.name] = self._failure(check, stalled.counterexample)
+                self.stall = self._shown(check, "stalled", stalled.counterexample)
                 return
             if outcome.status == "failed":
                 self.outcomes[check.name] = outcome
@@ -174,8 +178,8 @@ class _Run:
             return Outcome(check, "skipped", str(reason))
         if check.demand is Demand.TRAIT:
             return Outcome(check, "no", found.observed) if found else Outcome(check, "yes")
-        return self._failure(check, found) if found else Outcome(check, "passed")
+        return self._shown(check, "failed", found) if found else Outcome(check, "passed")
 
-    def _failure(self, check: Check, found: Counterexample) -> Outcome:
+    def _shown(self, check: Check, status: str, found: Counterexample) -> Outcome:
         code = reproduction.script(self._subject, self._suite.kind, check, found.case)
-        return Outcome(check, "failed", found.observed, found.case, code)
+        return Outcome(check, status, found.observed, found.case, code)

@@ -142,9 +142,11 @@ def test_a_measure_that_never_returns_is_reported(monkeypatch):
             release.wait()
         return gap(a, b)
 
-    [failure] = verify(Formula(stuck_far_from_zero), examples=40).failures
+    with pytest.warns(RuntimeWarning, match="no answer"):
+        result = check_measure(Formula(stuck_far_from_zero), examples=40)
     release.set()
-    assert "no answer" in failure.observed
+    assert result.stall.counterexample["a"].max() > 1e5
+    assert result.examples == 20
 
 
 def energy(a, b):
