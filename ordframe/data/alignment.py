@@ -47,7 +47,7 @@ def aligned(data: Data, features: Sequence[Attribute], target: Attribute, labell
                 f"Labels of {excerpt(attribute.name)} that were not seen in training count as "
                 f"missing: {listing(unseen)}."
             )
-    return replace(data, attributes=wanted, values=values, contents={}, target_name=None)
+    return replace(data, attributes=wanted, cells=values, contents={}, target_name=None)
 
 
 def _aligned_column(

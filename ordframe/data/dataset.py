@@ -15,6 +15,7 @@ from ordframe.data.alignment import aligned
 from ordframe.data.attribute import Attribute
 from ordframe.data.binning import binned
 from ordframe.data.dates import to_datetime
+from ordframe.data.storage import RowBlocks
 from ordframe.data.target import as_classes, lookalike_notes
 from ordframe.data.wording import excerpt, listing
 from ordframe.errors import DataError, UsageError
@@ -31,9 +32,8 @@ class Dataset:
 
     relation: str
     attributes: list[Attribute]
-    values: Floats
-    """A column per attribute, NaN where missing. Dates are milliseconds since 1970 UTC, and
-    nominal, string and relational values are positions in the attribute's `contents_of`."""
+    cells: Floats | RowBlocks
+    """What `values` is made from."""
     weights: Floats
     contents: Mapping[str, list[Any]] = field(default_factory=dict)
     """By name, the distinct texts of a string attribute or the bags of a relational one."""
@@ -44,10 +44,16 @@ class Dataset:
     """What was decided or set aside on the way in."""
 
     def __len__(self) -> int:
-        return len(self.values)
+        return len(self.cells)
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {len(self)} rows, {len(self.attributes)} attributes>"
+
+    @property
+    def values(self) -> Floats:
+        """A column per attribute, NaN where missing. Dates are milliseconds since 1970 UTC, and
+        nominal, string and relational values are positions in the attribute's `contents_of`."""
+        return self._blocks.whole()
 
     @property
     def name(self) -> str:
@@ -95,7 +101,7 @@ class Dataset:
     @cached_property
     def X(self) -> Floats:
         """The features as floats: nominal ones as codes, NaN where missing."""
-        return self._columns_at([self._positions[feature.name] for feature in self.features])
+        return self._blocks.columns([self._positions[feature.name] for feature in self.features])
 
     @cached_property
     def schema(self) -> Schema:
@@ -158,7 +164,7 @@ class Dataset:
         if isinstance(chosen, np.ndarray) and not chosen.size:
             chosen = slice(0)
         whole = self.with_declared_classes()
-        return replace(whole, values=whole.values[chosen], weights=whole.weights[chosen])
+        return replace(whole, cells=whole.values[chosen], weights=whole.weights[chosen])
 
     def select(self, names: Iterable[str]) -> Self:
         """Return these columns, in this order."""
@@ -168,7 +174,7 @@ class Dataset:
         if self.target_name is not None and self.target_index not in positions:
             raise UsageError(f"The target {excerpt(self.target_name)} cannot be ignored.")
         attributes = [self.attributes[position] for position in positions]
-        return replace(self, attributes=attributes, values=self._columns_at(positions))
+        return replace(self, attributes=attributes, cells=self._blocks.columns(positions))
 
     def without(self, names: Iterable[str]) -> Self:
         """Return the other columns."""
@@ -285,21 +291,21 @@ class Dataset:
 
     @property
     def _target_column(self) -> labels.Coded:
-        return self.attributes[self.target_index], self.values[:, self.target_index]
+        return self.attributes[self.target_index], self._blocks.columns([self.target_index])[:, 0]
 
     @cached_property
     def _classes(self) -> labels.Coded:
         attribute, column = self._target_column
         return as_classes(attribute, column, self.contents_of(attribute))
 
-    def _columns_at(self, positions: list[int]) -> Floats:
-        if positions == list(range(len(positions))):  # A slice copies several times as fast.
-            return self.values[:, : len(positions)].copy()
-        return self.values.take(positions, axis=1)
+    @property
+    def _blocks(self) -> RowBlocks:
+        cells = self.cells
+        return cells if isinstance(cells, RowBlocks) else RowBlocks([cells], len(self.attributes))
 
     def _with_column(self, attribute: Attribute, column: Floats) -> Self:
         position = self._positions[attribute.name]
         attributes, values = list(self.attributes), self.values.copy()
         attributes[position], values[:, position] = attribute, column
         contents = {name: each for name, each in self.contents.items() if name != attribute.name}
-        return replace(self, attributes=attributes, values=values, contents=contents)
+        return replace(self, attributes=attributes, cells=values, contents=contents)

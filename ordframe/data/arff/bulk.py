@@ -16,16 +16,18 @@ from ordframe.arrays import Floats, Ints
 from ordframe.data import arrow
 from ordframe.data.arff.rows import RowParser
 from ordframe.data.arff.tokens import MISSING, lone_value, tokenize, weight
+from ordframe.data.storage import Block, SparseRows
 
 _MISSING_NUMBERS = [form.format(word) for word in ["?", "NaN", "nan"] for form in ("{}", " {}")]
 _LABELS = pa.dictionary(pa.int32(), pa.string())
+_INDEX = re.compile("[0-9]{1,18}")
 _QUOTE = re.compile(rb"""['"]""")
 # Outside quotes this control character is a separator like any other.
 _CUT = b"\x01"
 
 
 class BulkParser:
-    """A faster `RowParser.fill`, for blocks whose rows are all dense or all sparse."""
+    """A faster `RowParser.parse`, for blocks whose rows are all dense or all sparse."""
 
     def __init__(self, parser: RowParser) -> None:
         self._parser = parser
@@ -37,22 +39,21 @@ class BulkParser:
             for each in attributes
         ).encode()
 
-    def fill(self, block: bytes, values: Floats, weights: Floats) -> int | None:
-        """Parse lines into the top of the zeroed `values`; return the row count, or None."""
+    def parse(self, block: bytes) -> tuple[Block, Floats] | None:
+        """Return the rows on these lines and their weights, or None."""
         with suppress(ValueError):
-            return self._fill(block, values)
+            rows = self._rows(block.lstrip(b"\r\n"))
+            return rows, np.ones(len(rows))
         with suppress(ValueError):
-            bare, row_weights = _bare_rows(block)
-            if self._fill(bare, values) == len(row_weights):
-                weights[: len(row_weights)] = row_weights
-                return len(row_weights)
-            values[:] = 0
+            bare, weights = _bare_rows(block)
+            return self._rows(bare), np.array(weights)
         return None
 
-    def _fill(self, block: bytes, values: Floats) -> int:
-        return self._sparse(block, values) if block[:1] == b"{" else self._dense(block, values)
+    def _rows(self, block: bytes) -> Block:
+        is_sparse = block[:1] == b"{" and not self._parser.labelless
+        return self._sparse(block) if is_sparse else self._dense(block)
 
-    def _dense(self, block: bytes, values: Floats) -> int:
+    def _dense(self, block: bytes) -> Floats:
         first_line = block[: block.find(b"\n")]
         separator = next((each for each in (b",", b"\t", b" ") if each in first_line), b",")
         if separator in self._free_text:
@@ -62,16 +63,15 @@ class BulkParser:
             _numbers(field) if self._is_numeric[position] else self._labels(position, field)
             for position, field in enumerate(fields)
         ]
-        values[: len(columns[0])] = np.array(columns).T
-        return len(columns[0])
+        return np.array(columns).T
 
     def _labels(self, position: int, field: arrow.Array) -> Floats:
         texts = field.dictionary.to_pylist()
         meanings = np.array([self._parser.value(position, lone_value(text)) for text in texts])
         return meanings[arrow.to_numpy(field.indices, np.int32)]
 
-    def _sparse(self, block: bytes, values: Floats) -> int:
-        width = values.shape[1]
+    def _sparse(self, block: bytes) -> SparseRows:
+        width = len(self._types)
         n_rows, positions, cells = _sparse_entries(block, width)
         is_entry = positions < width
         rising = (np.diff(positions) > 0) | ~is_entry[:-1]
@@ -80,11 +80,13 @@ class BulkParser:
         entries = np.flatnonzero(is_entry)
         rows, positions = entries - np.arange(len(entries)), positions[entries]
         numeric = self._is_numeric[positions]
-        numbers = _numbers(cells.take(arrow.from_numpy(entries[numeric])).cast(pa.float64()))
-        others = self._entries(positions[~numeric], cells.take(arrow.from_numpy(entries[~numeric])))
-        values[rows[numeric], positions[numeric]] = numbers
-        values[rows[~numeric], positions[~numeric]] = others
-        return n_rows
+        numbers, others = (
+            cells.take(arrow.from_numpy(entries[kind])) for kind in (numeric, ~numeric)
+        )
+        values = np.empty(len(entries))
+        values[numeric] = _numbers(numbers.cast(pa.float64()))
+        values[~numeric] = self._entries(positions[~numeric], others)
+        return SparseRows(n_rows, rows, positions, values)
 
     def _entries(self, positions: Ints, cells: arrow.Array) -> Floats:
         codes, texts = arrow.coded(cells)
@@ -109,7 +111,7 @@ def _sparse_entries(block: bytes, width: int) -> tuple[int, Ints, arrow.Array]:
     types = [_LABELS, pa.string()]
     indices, cells = _fields(pairs, _CUT, types, null_values=[MISSING], strings_can_be_null=True)
     texts = indices.dictionary.to_pylist()
-    if indices.null_count or not all(re.fullmatch("[0-9]{1,18}", text) for text in texts):
+    if indices.null_count or not all(map(_INDEX.fullmatch, texts)):
         raise ValueError("an index is not a whole number")
     numbers = np.array([int(text) for text in texts])
     return n_rows, numbers[arrow.to_numpy(indices.indices, np.int32)], cells

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
+from ordframe.arrays import Floats
 from ordframe.data.arff.header import parse_header
 from ordframe.data.arff.rows import RowParser, split_lines
 from ordframe.data.dataset import Dataset
 from ordframe.data.limits import check_cells
+from ordframe.data.storage import Block, RowBlocks
 from ordframe.parallel import thread_map
 
 BULK_FROM = 250_000
@@ -19,50 +20,39 @@ BLOCK_SIZE = 2_000_000
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-@dataclass(frozen=True)
-class _Block:
-    """Whole lines of the text. Each has a row of the result set aside, which it may not need."""
-
-    characters: slice
-    lines: slice
-
-
 def parse_arff(text: str) -> Dataset:
     """Return the data that ARFF text holds."""
     header = parse_header(text)
-    blocks = list(_blocks(text, header.end))
-    n_lines, width = blocks[-1].lines.stop if blocks else 0, len(header.attributes)
-    check_cells(n_lines, width)
-    values, weights = np.zeros((n_lines, width)), np.ones(n_lines)
+    width = len(header.attributes)
+    spans = list(_spans(text, header.end))
+    lines_before = np.cumsum([0, *(_line_ends(text, span) for span in spans)]).tolist()
+    check_cells(lines_before[-1], width)
     parser, bulk = RowParser(header.attributes), None
     if len(text) - header.end >= BULK_FROM:
         from ordframe.data.arff.bulk import BulkParser
 
         bulk = BulkParser(parser)
 
-    def fill(block: _Block) -> int:
-        part, place = text[block.characters], (values[block.lines], weights[block.lines])
-        count = bulk.fill(part.encode(), *place) if bulk else None
-        if count is None:
-            return parser.fill(split_lines(part), header.last_line + block.lines.start, *place)
-        return count
+    def parse(number: int) -> tuple[Block, Floats]:
+        part = text[spans[number]]
+        rows = bulk.parse(part.encode()) if bulk else None
+        return rows or parser.parse(split_lines(part), header.last_line + lines_before[number])
 
-    n_rows = 0
-    for block, count in zip(blocks, thread_map(fill, blocks), strict=True):
-        if block.lines.start > n_rows:  # Close the gap that comments and blank lines left.
-            values[n_rows : n_rows + count] = values[block.lines][:count]
-            weights[n_rows : n_rows + count] = weights[block.lines][:count]
-        n_rows += count
-    return parser.dataset(header.relation, values[:n_rows], weights[:n_rows])
+    blocks, weights = zip(*thread_map(parse, range(len(spans))), strict=True)
+    return parser.dataset(header.relation, RowBlocks(blocks, width), np.concatenate(weights))
 
 
-def _blocks(text: str, start: int) -> Iterator[_Block]:
-    line = 0
-    while start < len(text):
-        line_end = _LINE_END.search(text, start + BLOCK_SIZE)
-        stop = line_end.end() if line_end else len(text)
-        count = text.count("\n", start, stop) + (text[stop - 1] not in "\r\n")
-        if text.find("\r", start, stop) >= 0:
-            count += text.count("\r", start, stop) - text.count("\r\n", start, stop)
-        yield _Block(slice(start, stop), slice(line, line + count))
-        start, line = stop, line + count
+def _spans(text: str, start: int) -> Iterator[slice]:
+    """Cut the text at line ends."""
+    while line_end := _LINE_END.search(text, start + BLOCK_SIZE):
+        yield slice(start, line_end.end())
+        start = line_end.end()
+    yield slice(start, len(text))
+
+
+def _line_ends(text: str, span: slice) -> int:
+    bounds = span.start, span.stop
+    count = text.count("\n", *bounds)
+    if text.find("\r", *bounds) >= 0:
+        count += text.count("\r", *bounds) - text.count("\r\n", *bounds)
+    return count

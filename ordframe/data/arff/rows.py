@@ -14,6 +14,7 @@ from ordframe.data.attribute import Attribute
 from ordframe.data.dataset import Dataset
 from ordframe.data.dates import DateFormat
 from ordframe.data.limits import check_cells
+from ordframe.data.storage import RowBlocks
 from ordframe.data.wording import at_line, counted, excerpt, listing
 from ordframe.errors import DataError
 
@@ -27,19 +28,20 @@ class RowParser:
         self._bag_rows = 0
         self._lock = threading.Lock()
         self._converters = [self._converter(attribute) for attribute in attributes]
-        self._labelless = [
+        self.labelless = [
             position
             for position, each in enumerate(attributes)
             if each.type == "nominal" and not each.labels
         ]
 
-    def dataset(self, relation: str, values: Floats, weights: Floats) -> Dataset:
-        """Return the rows that this parser filled in as a `Dataset`."""
-        values[:, self._labelless] = np.nan
-        return Dataset(relation, self.attributes, values, weights, self.contents)
+    def dataset(self, relation: str, cells: Floats | RowBlocks, weights: Floats) -> Dataset:
+        """Return rows from this parser as a `Dataset`."""
+        return Dataset(relation, self.attributes, cells, weights, self.contents)
 
-    def fill(self, lines: Sequence[str], first_line: int, values: Floats, weights: Floats) -> int:
-        """Parse lines into the top of the zeroed `values`, and return the number of rows."""
+    def parse(self, lines: Sequence[str], first_line: int) -> tuple[Floats, Floats]:
+        """Return the rows on these lines, and their weights."""
+        values, weights = np.zeros((len(lines), len(self.attributes))), np.ones(len(lines))
+        values[:, self.labelless] = np.nan  # They have no first label for an omitted value.
         row = 0
         for line_number, line in enumerate(lines, first_line):
             try:
@@ -50,7 +52,7 @@ class RowParser:
                     row += 1
             except DataError as error:
                 raise at_line(line_number, error) from None
-        return row
+        return values[:row], weights[:row]
 
     def value(self, position: int, token: str) -> float:
         """Return what a token stands for in a column."""
@@ -115,11 +117,9 @@ class RowParser:
                 parse = lru_cache(maxsize=4096)(DateFormat(attribute.date_format).parse)
                 return lambda token: parse(unquote(token))
         # Code 0, which an omitted sparse value has, is the empty string or the empty bag.
-        make = (
-            str
-            if attribute.type == "string"
-            else partial(RowParser(attribute.children)._bag, attribute.name)
-        )
+        make: Callable[[str], object] = str
+        if attribute.type == "relational":
+            make = partial(RowParser(attribute.children)._bag, attribute.name)
         contents = self.contents[attribute.name] = [make("")]
         return partial(self._content_code, {"": 0}, contents, make)
 
@@ -137,14 +137,11 @@ class RowParser:
         lines = split_lines(text)
         self._bag_rows += len(lines)
         check_cells(self._bag_rows, len(self.attributes))
-        values, weights = np.zeros((len(lines), len(self.attributes))), np.ones(len(lines))
         try:
-            count = self.fill(lines, 1, values, weights)
+            return self.dataset(name, *self.parse(lines, 1))
         except DataError as error:
-            raise DataError(
-                f"in the bag {excerpt(name)}, {str(error).replace('line', 'row', 1)}"
-            ) from None
-        return self.dataset(name, values[:count], weights[:count])
+            inner = str(error).replace("line", "row", 1)
+            raise DataError(f"in the bag {excerpt(name)}, {inner}") from None
 
 
 def split_lines(text: str) -> list[str]:

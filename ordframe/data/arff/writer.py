@@ -32,7 +32,7 @@ def bag_texts(bags: list[Dataset]) -> list[str]:
     """Return each bag of a relational attribute as ARFF rows. The bags share their contents."""
     stacked = replace(
         bags[0],
-        values=np.vstack([bag.values for bag in bags]),
+        cells=np.vstack([bag.values for bag in bags]),
         weights=np.concatenate([bag.weights for bag in bags]),
     )
     lines = iter(_row_speller(stacked, sparse=False)(slice(None)).to_pylist())

@@ -107,7 +107,7 @@ def assemble(relation: str, columns: list[Column]) -> Dataset:
     return Dataset(
         relation,
         [column.attribute for column in kept],
-        np.ascontiguousarray(np.array([column.values for column in kept]).T),
+        np.array([column.values for column in kept]).T,
         weights,
         {each.attribute.name: each.contents for each in kept if each.contents is not None},
         remarks=tuple(remark for column in kept for remark in column.remarks),
