@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from ordframe.arrays import Floats
+from ordframe.arrays import Floats, Ints
 
 
 class LSM(ABC):
@@ -41,6 +41,13 @@ class LSM(ABC):
         for i, j in combinations(range(len(classes)), 2):
             scores[i, j] = scores[j, i] = self.separability(classes[i], classes[j])
         return scores
+
+    def table_matrix(self, X: Floats, y: Ints) -> Floats | None:
+        """Return the same matrix straight from a table whose classes are 0, 1, 2...
+
+        Without this the rows are first sorted into classes, which can cost more than the measure.
+        """
+        return None
 
     def unbiased_matrix(self, classes: Sequence[Floats]) -> Floats | None:
         """Return a matrix whose expected value does not depend on the sizes of the classes.

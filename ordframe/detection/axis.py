@@ -7,7 +7,9 @@ points move as their rank rises.
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.detection.evidence import SURE, Evidence
+from ordframe.detection.evidence import Evidence
+
+_TAIL = 0.025
 
 
 def positions(matrix: Floats, order: Ints) -> Floats:
@@ -25,7 +27,7 @@ def intervals(places: Floats, evidence: Evidence) -> Floats:
         drawn = np.array(list(map(_projections, evidence.matrices, evidence.orders)))
         spreads = drawn.std(axis=1, keepdims=True).clip(np.finfo(np.float64).tiny)
         drawn = np.sort(drawn / spreads * own.std() + own.mean(), axis=0)
-        tail = int(len(drawn) * (1 - SURE) / 2)
+        tail = int(len(drawn) * _TAIL)
         ranges[evidence.classes, 0] = np.minimum(drawn[tail], own)
         ranges[evidence.classes, 1] = np.maximum(drawn[-1 - tail], own)
     return ranges

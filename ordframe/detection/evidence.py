@@ -8,17 +8,18 @@ from ordframe.arrays import Bools, Floats, Ints
 from ordframe.detection.result import Conclusion
 from ordframe.detection.triples import excesses, reordered, triples
 
-SURE = 0.95
-"""A claim stands if it holds in this share of the resamples."""
+SURE = 0.99
+"""A claim stands if it holds in this share of the resamples. The order under test was picked from
+the same data, so 95% would pass some 3 in 100 samples of equidistant classes."""
 LEAST_RESAMPLES = 20
 
 # By chance a third of the triples are in order, and in mere clusters at most half.
 _TREND_SHARE = 2 / 3
 # A class does not fit the order if this share of its triples is surely out of order.
 _STRAY_SHARE = 1 / 4
-# Wald's sequential test, of a claim that fails in 10% of resamples against one that fails in 2.5%.
-_FAILURE_WEIGHT, _SUCCESS_WEIGHT = math.log(0.1 / 0.025), math.log(0.9 / 0.975)
-_SETTLING_LOG_ODDS = 4
+# Wald's sequential test, of a claim that fails in 3% of resamples against one that fails in 0.3%.
+_FAILURE_WEIGHT, _SUCCESS_WEIGHT = math.log(0.03 / 0.003), math.log(0.97 / 0.997)
+_SETTLING_LOG_ODDS = math.log(15)
 
 
 class Evidence:
@@ -63,7 +64,7 @@ class Evidence:
         return float(np.all(self._kept_cuts, axis=1).mean()) if len(self) else None
 
     def sure_cuts(self) -> Bools:
-        """Return, for each two neighbours, whether the resamples keep all classes on their sides."""
+        """Return, for each two neighbours, whether the resamples keep every class on its side."""
         if not self.is_enough:
             return np.zeros(max(len(self.classes) - 1, 0), dtype=bool)
         return np.asarray(np.mean(self._kept_cuts, axis=0) >= SURE)

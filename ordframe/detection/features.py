@@ -1,22 +1,18 @@
-"""Features as a measure wants them, and which of them carry the order."""
+"""Features as a measure wants them: finite, and all numbers or all labels."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats
 from ordframe.data import Attribute
 from ordframe.data.binning import bin_codes, binned
 from ordframe.data.wording import counted, listing
 from ordframe.detection.method import Method
-from ordframe.detection.result import FeatureTrend
 from ordframe.detection.task import Task
 from ordframe.encoding import MAX_INDICATORS, Encoding
 from ordframe.errors import DataError
 from ordframe.schema import Schema
-
-_ROWS_FOR_TRENDS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +39,16 @@ def numbers(X: Floats, weights: Floats, schema: Schema) -> tuple[Floats, Encodin
 
 def coded(task: Task, method: Method, bins: int | None) -> Coded:
     """Code the features for a measure, without looking at the class."""
-    X, weights, features = task.X, task.weights, task.features
-    if method.measure.features == "nominal":
-        return _as_labels(X, weights, features, method.name, bins)
-    values, encoding = numbers(X, weights, task.schema)
+    is_nominal = method.measure.features == "nominal"
+    columns = _as_labels(task, method.name, bins) if is_nominal else _as_numbers(task)
+    if not columns.names:
+        raise DataError("Detection needs a numeric or nominal feature with values. Add one.")
+    return columns
+
+
+def _as_numbers(task: Task) -> Coded:
+    X, features = task.X, task.features
+    values, encoding = numbers(X, task.weights, task.schema)
     if encoding is None:
         return Coded(values, [feature.name for feature in features], [])
     names = [features[column].name for column in encoding.numeric]
@@ -67,9 +69,8 @@ def coded(task: Task, method: Method, bins: int | None) -> Coded:
     return Coded(values, names, notes)
 
 
-def _as_labels(
-    X: Floats, weights: Floats, features: Sequence[Attribute], measure: str, bins: int | None
-) -> Coded:
+def _as_labels(task: Task, measure: str, bins: int | None) -> Coded:
+    X, weights, features = task.X, task.weights, task.features
     numeric = [each.name for each in features if each.type != "nominal"]
     if numeric and bins is None:
         raise DataError(
@@ -100,30 +101,3 @@ def _filling_notes(X: Floats, how: str) -> list[str]:
     n_missing = int(np.isnan(X).sum())
     note = f"Filled in {counted(n_missing, 'missing value')} without looking at the class: {how}."
     return [note] if n_missing else []
-
-
-def trends(
-    classes: Sequence[Floats], order: Ints, names: list[str], method: Method
-) -> list[FeatureTrend]:
-    """Correlate each column with the rank of the class, on evenly spaced rows of a large table."""
-    step = -(-sum(map(len, classes)) // _ROWS_FOR_TRENDS)
-    parts = [classes[member][::step] for member in order]
-    ranks = np.repeat(np.arange(len(parts), dtype=np.float64), [len(part) for part in parts])
-    columns = np.vstack(parts)
-    if method.measure.features == "nominal":
-        columns = np.column_stack([_mean_rank_by_label(codes, ranks) for codes in columns.T])
-    correlations = _unit_length(ranks[:, None])[:, 0] @ _unit_length(columns)
-    strongest = np.argsort(-np.abs(correlations), kind="stable")
-    return [FeatureTrend(names[column], float(correlations[column])) for column in strongest]
-
-
-def _mean_rank_by_label(codes: Floats, ranks: Floats) -> Floats:
-    labels = codes.astype(np.int64)
-    return np.asarray(np.bincount(labels, ranks)[labels] / np.bincount(labels)[labels])
-
-
-def _unit_length(columns: Floats) -> Floats:
-    centred = columns - columns[0]
-    centred /= np.abs(centred).max(axis=0).clip(np.finfo(np.float64).tiny)
-    centred -= centred.mean(axis=0)
-    return np.asarray(centred / np.linalg.norm(centred, axis=0).clip(np.finfo(np.float64).tiny))

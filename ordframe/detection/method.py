@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from ordframe.arrays import Floats
+from ordframe.detection.samples import Samples
 from ordframe.detection.scaling import SCALES
 from ordframe.detection.triples import TIE
 from ordframe.errors import UsageError
@@ -33,18 +34,22 @@ class Method:
         """Check the user's choices. Nominal features have no units, and are never scaled."""
         check_choice("scale", scale, SCALES)
         if isinstance(measure, str):
-            name, measure = measure, measures.create(measure)
+            instance, name = measures.create(measure), measure
         else:
-            kind = measure if isinstance(measure, type) else type(measure)
-            if flaw := measures.flaw_in(kind):
-                raise UsageError(f"A measure that is not given by name {flaw}.")
-            name = measures.name_of(kind) or kind.__name__
-        instance = measure if isinstance(measure, LSM) else measure()
+            instance = measure() if isinstance(measure, type) else measure
+            name = measures.name_of(type(instance)) or type(instance).__name__
+        if not isinstance(instance, LSM):
+            raise UsageError(f"measure must be a name or an ordframe.LSM, not {measure!r}.")
         return cls(instance, name, scale if instance.features == "numeric" else "none")
 
-    def matrix(self, classes: Sequence[Floats]) -> Floats:
+    def matrix(self, samples: Samples) -> Floats:
         """Return the pairwise separability matrix."""
-        return self._checked_matrix(self._scaled(classes, classes))
+        if self.scale == "none" and not samples.is_weighted:
+            matrix = self.measure.table_matrix(_read_only(samples.X), samples.y)
+            if matrix is not None:
+                return self._checked(matrix)
+        classes = samples.classes()
+        return self._checked(self.measure.matrix(self._scaled(classes, classes)))
 
     def fair_matrix(self, classes: Sequence[Floats], others: Sequence[Floats]) -> Floats:
         """Return scores that favour no class for its size, from rows in random order.
@@ -54,29 +59,28 @@ class Method:
         """
         scaled = self._scaled(classes, others)
         unbiased = self.measure.unbiased_matrix(scaled)
-        if unbiased is not None:
+        if unbiased is not None and np.isfinite(unbiased).all():
             return unbiased
         sizes = [len(rows) for rows in scaled]
         size, n_blocks = min(sizes), min(max(sizes) // min(sizes), _MOST_EQUAL_BLOCKS)
-        matrices = [
-            self._checked_matrix([rows.take(block, axis=0, mode="wrap") for rows in scaled])
+        blocks = (
+            [_read_only(rows.take(block, axis=0, mode="wrap")) for rows in scaled]
             for block in np.arange(n_blocks * size).reshape(n_blocks, size)
-        ]
-        return np.asarray(np.mean(matrices, axis=0))
+        )
+        return np.asarray(np.mean([self._checked(self.measure.matrix(b)) for b in blocks], axis=0))
 
     def _scaled(self, classes: Sequence[Floats], others: Sequence[Floats]) -> list[Floats]:
-        return list(map(SCALES[self.scale](others), classes))
+        scale = SCALES[self.scale](others)
+        return [_read_only(scale(rows)) for rows in classes]
 
-    def _checked_matrix(self, classes: Sequence[Floats]) -> Floats:
-        for rows in classes:
-            rows.flags.writeable = False
-        matrix = np.asarray(self.measure.matrix(classes), dtype=np.float64)
+    def _checked(self, matrix: Floats) -> Floats:
+        matrix = np.asarray(matrix, dtype=np.float64)
         if not (matrix >= 0).all():
             raise UsageError(
                 f"The measure {self.name} gave the score {matrix[~(matrix >= 0)][0]}, but scores "
                 "must be 0 or more (P0). Check it with `ordframe verify`, or use another scale."
             )
-        if matrix.diagonal().any() or not _is_symmetric(matrix):
+        if matrix.diagonal().any() or (matrix * (1 - TIE) > matrix.T).any():
             raise UsageError(
                 f"The matrix of the measure {self.name} must be symmetric (P2), with a zero "
                 "diagonal. Check it with `ordframe verify`."
@@ -84,5 +88,8 @@ class Method:
         return np.maximum(matrix, matrix.T)
 
 
-def _is_symmetric(matrix: Floats) -> bool:
-    return bool((matrix * (1 - TIE) <= matrix.T).all())
+def _read_only(rows: Floats) -> Floats:
+    """Keep a measure from changing rows that the next pair, or the user, still needs."""
+    view = rows.view()
+    view.flags.writeable = False
+    return view

@@ -18,6 +18,7 @@ from ordframe.detection.resampling import DEFAULT_RESAMPLES, Resampler
 from ordframe.detection.result import Detection, Label, OrderCheck, Swap, Verdict
 from ordframe.detection.samples import Samples
 from ordframe.detection.task import Task, check_class_limit
+from ordframe.detection.trends import trends
 from ordframe.detection.triples import comparable, reordered, violation_share
 from ordframe.lsm import LSM
 from ordframe.parameters import check_whole
@@ -58,9 +59,8 @@ def detect(
     task = Task.of(data, y).usable()
     proposal = None if propose is None else task.codes_of(propose)
     coded = features.coded(task, method, feature_bins)
-    samples = Samples.of(coded.X, task.y, task.weights)
-    classes = samples.repeated()
-    matrix = method.matrix(classes)
+    samples = Samples(coded.X, task.y, task.weights)
+    matrix = method.matrix(samples)
     scores = comparable(matrix)
     verdict, order, swaps = _arranged(scores, task.labels)
 
@@ -83,7 +83,7 @@ def detect(
         position_intervals=axis.intervals(positions, evidence)[order],
         verdict=verdict,
         classes=task.labels,
-        counts=[len(rows) for rows in samples.rows],
+        counts=samples.counts.tolist(),
         matrix=matrix,
         violation=fit.violation,
         violation_share=violation_share(reordered(scores, order)),
@@ -93,7 +93,7 @@ def detect(
         declared=checker.check(np.arange(len(order))) if task.has_order else None,
         proposed=None if proposal is None else checker.check(proposal),
         chains=[fit] if verdict == "ordinal" else _chains(checker),
-        features=features.trends(classes, order, coded.names, method),
+        features=trends(samples, order, coded.names, method),
         measure=method.name,
         scale=method.scale,
         resamples=len(evidence),
@@ -114,8 +114,8 @@ def detect_ranks(X: Floats, y: Ints, weights: Floats, schema: Schema) -> Ints:
     check_class_limit(len(present))
     values = features.numbers(X, weights, schema)[0] if len(present) >= 3 else X[:, :0]
     if values.size:
-        classes = Samples.of(values, np.searchsorted(present, y), weights).repeated()
-        matrix = Method.of(DEFAULT_MEASURE, DEFAULT_SCALE).matrix(classes)
+        samples = Samples(values, np.searchsorted(present, y), weights)
+        matrix = Method.of(DEFAULT_MEASURE, DEFAULT_SCALE).matrix(samples)
         ranked[present] = present[_arranged(comparable(matrix), present.tolist())[1]]
     return ranked
 

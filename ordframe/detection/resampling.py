@@ -17,8 +17,8 @@ from ordframe.detection.samples import Samples
 from ordframe.detection.triples import comparable, reordered
 
 DEFAULT_RESAMPLES = 200
-LEAST_ROWS = 6
-"""A smaller class has too few different halves to show how much it varies."""
+LEAST_ROWS = 4
+"""Half of a smaller class cannot show how much its rows vary."""
 
 _MOST_CELLS = 1_000_000
 _ROWS_ALWAYS_ALLOWED = 25
@@ -35,8 +35,8 @@ class Resampler:
         self._samples = samples
         self._method = method
         self._capacities = samples.capacities()
-        budget = min(method.measure.rows_per_resample, _MOST_CELLS // samples.rows[0].shape[1])
-        self._most_rows = max(budget // len(samples.rows), _ROWS_ALWAYS_ALLOWED)
+        budget = min(method.measure.rows_per_resample, _MOST_CELLS // samples.X.shape[1])
+        self._most_rows = max(budget // len(samples.counts), _ROWS_ALWAYS_ALLOWED)
         self._sizes = np.minimum(self._capacities // 2, self._most_rows)
 
     def test(
@@ -63,7 +63,7 @@ class Resampler:
         return [note] if is_cut else []
 
     def _steps(self) -> int:
-        n_rows, n_columns = int(self._sizes.sum()), self._samples.rows[0].shape[1]
+        n_rows, n_columns = int(self._sizes.sum()), self._samples.X.shape[1]
         scaling = n_rows * n_columns * min(n_rows, n_columns)
         return scaling + _STEPS_PER_TRIPLE * len(self._sizes) ** 3
 

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from ordframe.arrays import Floats
 from ordframe.display import Displayable
 
@@ -55,7 +57,7 @@ class OrderCheck:
     """Whether one and the same triple is out of order in every resample."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Detection(Displayable):
     """The order of the classes, and how far to trust it. Read `conclusion` first."""
 
@@ -64,7 +66,7 @@ class Detection(Displayable):
     reliable: bool
     """Whether the conclusion is "ordered"."""
     support: float | None
-    """The share of resamples that gave the same order; None without resamples."""
+    """The share of resamples that gave the same order, `too_small` aside; None without any."""
     order: list[Label]
     """The ordinal arrangement or else the nearest order, turned to agree with the declared one."""
     uncertain: list[tuple[Label, Label]]
@@ -109,6 +111,10 @@ class Detection(Displayable):
     seed: int
     notes: list[str]
 
+    def __repr__(self) -> str:
+        order = " < ".join(map(repr, self.order))
+        return f"<Detection {self.conclusion}: {order}, verdict {self.verdict}>"
+
     @property
     def is_declared_order(self) -> bool | None:
         """Whether `order` is the declared order; None if the labels declare none."""
@@ -122,4 +128,8 @@ class Detection(Displayable):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the findings as plain lists and dictionaries, under the same names."""
-        return asdict(self)
+        plain = {
+            name: value.tolist() if isinstance(value, np.ndarray) else value
+            for name, value in asdict(self).items()
+        }
+        return plain | {"is_declared_order": self.is_declared_order}

@@ -89,8 +89,6 @@ class Task:
                 f"Detection needs at least three classes with rows, and this target has "
                 f"{len(labels)}. Choose another target, or more bins."
             )
-        if not self.X.shape[1]:
-            raise DataError("Detection needs at least one numeric or nominal feature. Add one.")
         if empty := [str(self.labels[code]) for code in np.flatnonzero(~has_rows)]:
             notes.append(f"Left out of the order, as classes with no rows: {listing(empty)}.")
             task = replace(task, y=(has_rows.cumsum() - 1)[task.y])

@@ -125,12 +125,12 @@ def _proposal(check: OrderCheck) -> str:
 def _chains(found: Detection) -> list[str]:
     # Any three classes make a chain, and among many triples some hold up by luck.
     shortest = 3 if found.conclusion == "not-ordered" else 4
-    return [
-        f"Without {_and([each for each in found.order if each not in chain.order])}, the classes "
-        f"are ordered: {chain_text(chain.order)} (in {chain.holds_in:.0%} of the resamples)."
+    named = [
+        chain_text(chain.order)
         for chain in found.chains[:_MOST_NAMED]
         if chain.is_confirmed and shortest <= len(chain.order) < len(found.order)
     ]
+    return [f"Some of the classes do form an ordered chain: {'; '.join(named)}."] if named else []
 
 
 def _features(found: Detection) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ordframe.arrays import Floats
 from ordframe.lsm import LSM
-from ordframe_measures.summaries import centroid_gaps
+from ordframe_measures.summaries import Moments
 
 
 class CentroidDistance(LSM):
@@ -18,12 +18,12 @@ class CentroidDistance(LSM):
         return float(self.matrix([a, b])[0, 1])
 
     def matrix(self, classes: Sequence[Floats]) -> Floats:
-        return centroid_gaps(classes)[0]
+        return Moments.of_classes(classes).gaps()
 
     def unbiased_matrix(self, classes: Sequence[Floats]) -> Floats:
-        gaps, variances = centroid_gaps(classes)
+        moments = Moments.of_classes(classes)
         # A centroid's own sampling error adds this much to its squared distance from any other.
-        errors = variances.sum(axis=1) / [len(rows) for rows in classes]
-        gaps -= errors[:, None] + errors
+        errors = moments.variances.sum(axis=1) / [len(rows) for rows in classes]
+        gaps: Floats = moments.gaps() - (errors[:, None] + errors)
         np.fill_diagonal(gaps, 0)
         return gaps

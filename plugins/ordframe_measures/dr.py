@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ordframe.arrays import Floats
+from ordframe.arrays import Floats, Ints
 from ordframe.lsm import LSM
-from ordframe_measures.summaries import centroid_gaps, gaps_over_spreads
+from ordframe_measures.summaries import Moments, gaps_over_spreads
 
 
 class DiscriminantRatio(LSM):
@@ -16,4 +16,11 @@ class DiscriminantRatio(LSM):
         return float(self.matrix([a, b])[0, 1])
 
     def matrix(self, classes: Sequence[Floats]) -> Floats:
-        return gaps_over_spreads(*centroid_gaps(classes))
+        return _ratios(Moments.of_classes(classes))
+
+    def table_matrix(self, X: Floats, y: Ints) -> Floats:
+        return _ratios(Moments.of_table(X, y))
+
+
+def _ratios(moments: Moments) -> Floats:
+    return gaps_over_spreads(moments.gaps(), moments.variances)

@@ -1,40 +1,67 @@
 """The summaries of a class that the measures compare."""
 
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.parallel import blocks, thread_map
+from ordframe.parallel import blocks
 
 _CELLS_IN_CACHE = 2**15
-_CELLS_WORTH_THREADS = 2**20
+_LEAST_ROWS_IN_BLOCK = 16
+# Centroids that differ by less than this share of the spread differ by rounding alone.
+_ROUNDING = 1e-11
 
 
-def centroid_gaps(classes: Sequence[Floats]) -> tuple[Floats, Floats]:
-    """Return the squared distances between the centroids, and each class's column variances."""
-    is_large = sum(rows.size for rows in classes) > _CELLS_WORTH_THREADS
-    moments = thread_map(_moments, classes) if is_large else map(_moments, classes)
-    origins, means, variances = map(np.array, zip(*moments, strict=True))
-    gaps = np.empty((len(classes), len(classes)))
-    for i, (origin, mean) in enumerate(zip(origins, means, strict=True)):
-        differences = (origins[i:] - origin) + (means[i:] - mean)
-        gaps[i, i:] = gaps[i:, i] = np.einsum("ij,ij->i", differences, differences)
-    return gaps, variances
+class Moments(NamedTuple):
+    """The centroid and the variances of each class, with a row for each."""
+
+    origins: Floats
+    """A data row. Offsets from it are exact in a constant column, and do not cancel if squared."""
+    mean_offsets: Floats
+    variances: Floats
+    """0 for a class of one row."""
+
+    @classmethod
+    def of_classes(cls, classes: Sequence[Floats]) -> Self:
+        """Summarise each class on its own."""
+        parts = [cls.of_table(rows, np.zeros(len(rows), dtype=np.int64)) for rows in classes]
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @classmethod
+    def of_table(cls, X: Floats, y: Ints) -> Self:
+        """Summarise all the classes in one pass over the rows."""
+        sizes = np.bincount(y)[:, None]
+        origins = X[[(y == code).argmax() for code in range(len(sizes))]]
+        totals, squares = _sums(X, y, origins)
+        means = totals / sizes
+        variances = np.maximum(squares - totals * means, 0) / np.maximum(sizes - 1, 1)
+        return cls(origins, means, variances)
+
+    def gaps(self) -> Floats:
+        """Return the squared distances between the centroids."""
+        origins, offsets = self.origins, self.mean_offsets
+        blurs = _ROUNDING * np.sqrt(self.variances)
+        gaps = np.empty((len(origins), len(origins)))
+        for i in range(len(origins)):
+            apart = (origins[i:] - origins[i]) + (offsets[i:] - offsets[i])
+            apart *= np.abs(apart) > blurs[i:] + blurs[i]
+            gaps[i, i:] = gaps[i:, i] = np.einsum("ij,ij->i", apart, apart)
+        return gaps
 
 
-def _moments(rows: Floats) -> tuple[Floats, Floats, Floats]:
-    """Return a row, the mean offset from that row, and the variance (0 for a single row)."""
-    # Offsets from a data row are exact in a constant column, and do not cancel when squared.
-    origin = rows[0]
-    total, squares = np.zeros((2, len(origin)))
-    for block in blocks(len(rows), _CELLS_IN_CACHE // max(len(origin), 1)):
-        offsets = rows[block] - origin
-        ones = np.ones(len(offsets))
-        total += ones @ offsets
-        squares += ones @ np.square(offsets, out=offsets)
-    mean = total / len(rows)
-    return origin, mean, np.maximum(squares - total * mean, 0) / max(len(rows) - 1, 1)
+def _sums(X: Floats, y: Ints, origins: Floats) -> Floats:
+    """Return each class's sums of the offsets from its origin, and of their squares."""
+    sums = np.zeros((2, *origins.shape))
+    one_hot = np.eye(len(origins))
+    for block in blocks(len(X), max(_CELLS_IN_CACHE // X.shape[1], _LEAST_ROWS_IN_BLOCK)):
+        members = one_hot.take(y[block], axis=0).T
+        offsets = origins.take(y[block], axis=0)
+        np.subtract(X[block], offsets, out=offsets)
+        sums[0] += members @ offsets
+        sums[1] += members @ np.square(offsets, out=offsets)
+    return sums
 
 
 def gaps_over_spreads(gaps: Floats, variances: Floats) -> Floats:
