@@ -11,9 +11,8 @@ import csv
 from pathlib import Path
 from statistics import fmean
 
-from harness import best_seconds, weka_peer
-
 import ordframe as of
+from harness import best_seconds, weka_peer
 
 LEARNERS = ("stump", "naive-bayes", "reptree")
 WRAPPERS = ("local:", "one-vs-all:", "frank-hall:", "")

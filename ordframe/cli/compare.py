@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ordframe.cli.options import DETECT, DataOptions, Json, with_data_options
-from ordframe.cli.outputs import check_output
+from ordframe.cli.outputs import check_output, check_plot
 from ordframe.errors import UsageError, unknown_name
 
 
@@ -76,8 +76,12 @@ def compare(
     if cache and no_cache:
         raise UsageError("--cache and --no-cache contradict each other. Give one.")
     outputs = [path for given in out or () for path in results.paths_for(given)]
-    for path in filter(None, [*outputs, plot]):
+    for path in out or ():
         check_output(path, files)
+    for path in filter(Path.exists, outputs):
+        check_output(path, files)
+    if plot:
+        check_plot(plot, files)
     datasets = [options.load(file) for file in files]
     with console.progress_bar("Comparing") as progress:
         table = evaluation.compare(
@@ -99,6 +103,6 @@ def compare(
     if plot:
         from ordframe.report.plots import save_plot
 
-        save_plot(table, plot)
+        save_plot(table, plot, metric)
     if table.failures:
         raise typer.Exit(1)

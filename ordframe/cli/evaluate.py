@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ordframe.cli.options import DETECT, DataFile, DataOptions, Json, with_data_options
-from ordframe.cli.outputs import check_output
+from ordframe.cli.outputs import check_output, check_plot
 from ordframe.errors import DataError, UsageError
 
 
@@ -48,8 +48,10 @@ def evaluate(
         raise UsageError("--test replaces the folds. Leave out --folds and --seed, or --test.")
     for name in metric or ():
         find_metric(name)
-    for output in filter(None, (predictions, plot)):
-        check_output(output, [file, test or file])
+    if predictions:
+        check_output(predictions, [file, test or file])
+    if plot:
+        check_plot(plot, [file, test or file])
     data, order = options.load(file), DETECT if options.detects_order else None
     with console.progress_bar("Evaluating") as progress:
         if test:

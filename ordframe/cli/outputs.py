@@ -14,3 +14,11 @@ def check_output(path: Path, inputs: Iterable[Path]) -> None:
     sources = (each.expanduser() for each in inputs)
     if place.exists() and any(each.exists() and place.samefile(each) for each in sources):
         raise UsageError(f"Writing {path} would replace the data. Choose another name.")
+
+
+def check_plot(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuse what `check_output` does, and a name that tells no image format."""
+    from ordframe.report.plots import format_of
+
+    check_output(path, inputs)
+    format_of(path)

@@ -28,7 +28,7 @@ def run_on_cluster(plans: Sequence[Plan], protocol: Protocol, address: str) -> N
             for seed, models in _jobs(plan):
                 work = with_registered(_Job(protocol, models, seed, ordframe.__version__))
                 jobs[client.submit(work, task, pure=False)] = plan, seed, list(models)
-        for future in distributed.as_completed(jobs):
+        for future in distributed.as_completed(jobs, loop=client.loop):
             plan, seed, names = jobs.pop(future)
             if future.cancelled():
                 raise UsageError(f"Lost the scheduler at {address}. Start it, and run this again.")
@@ -57,7 +57,7 @@ def _jobs(plan: Plan) -> Iterator[tuple[int, Mapping[str, BaseLearner]]]:
     for seed in plan.seeds:
         if models := plan.batched_left(seed):
             yield seed, models
-    for name, model in plan.unbatched().items():
+    for name, model in plan.unbatched.items():
         for seed in plan.seeds_left(name):
             yield seed, {name: model}
 

@@ -28,6 +28,8 @@ from ordframe.metric import ConfusionMetric
 from ordframe.parameters import check_whole
 from ordframe.specs import array_model, describe
 
+MAX_RUNS = 100_000
+
 _log = logging.getLogger("ordframe")
 
 
@@ -55,6 +57,8 @@ def compare(
     a data set is listed in the result's `failures`, and the others finish.
     """
     check_whole("runs", runs, 1)
+    if runs > MAX_RUNS:
+        raise UsageError(f"{runs:,} runs are past the limit. Ask for at most {MAX_RUNS:,}.")
     check_seed(seed)
     learners = {name: build(m, order) for name, m in _named("model", models, describe).items()}
     loaded = _loaded(datasets, order)

@@ -17,25 +17,28 @@ _SHORT_RUN_SECONDS = 0.5
 
 def run_locally(plans: Sequence[Plan], protocol: Protocol) -> None:
     """Finish the plans: batched models on threads, and slow plain ones in processes."""
-    short_runs = [run for plan in plans for run in _run_until_short(plan, protocol)]
-    thread_map(lambda run: _run_batched(*run, protocol), short_runs)
+    _run_all_batched(plans, protocol)
     processes = Processes()
     for plan in plans:
-        for name in plan.unbatched():
+        for name in plan.unbatched:
             _run_unbatched(plan, name, protocol, processes)
 
 
-def _run_until_short(plan: Plan, protocol: Protocol) -> list[tuple[Plan, int]]:
-    """Do runs here, where each spreads over the cores itself. Return the rest if they are short."""
-    seeds = [seed for seed in plan.seeds if plan.batched_left(seed)]
-    # A resumed run may lack fewer models than later ones, which would make it no fair sample.
-    seeds.sort(key=lambda seed: -len(plan.batched_left(seed)))
-    for done, seed in enumerate(seeds, start=1):
+def _run_all_batched(plans: Sequence[Plan], protocol: Protocol) -> None:
+    """Do the largest runs in turn, each on all cores. Once one is short, thread the rest."""
+    runs = [(plan, seed) for plan in plans for seed in plan.seeds if plan.batched_left(seed)]
+    runs.sort(key=lambda run: _size(*run))
+    while runs:
         start = perf_counter()
-        _run_batched(plan, seed, protocol)
+        _run_batched(*runs.pop(), protocol)
         if perf_counter() - start < _SHORT_RUN_SECONDS:
-            return [(plan, later) for later in seeds[done:]]
-    return []
+            break
+    thread_map(lambda run: _run_batched(*run, protocol), reversed(runs))
+
+
+def _size(plan: Plan, seed: int) -> tuple[int, int]:
+    """Return what orders runs by their work, and equal ones from the last seed to the first."""
+    return plan.task.X.size * plan.task.schema.n_classes * len(plan.batched_left(seed)), -seed
 
 
 def _run_batched(plan: Plan, seed: int, protocol: Protocol) -> None:
@@ -46,7 +49,7 @@ def _run_batched(plan: Plan, seed: int, protocol: Protocol) -> None:
 def _run_unbatched(plan: Plan, name: str, protocol: Protocol, processes: Processes) -> None:
     task, seeds, n_folds = plan.task, plan.seeds_left(name), protocol.n_folds
     folds = (fold for seed in seeds for fold in task.folds(n_folds, seed))
-    answer = partial(answer_fold, task, plan.models[name])
+    answer = partial(answer_fold, task, plan.unbatched[name])
     answers = processes.map(answer, folds, len(seeds) * n_folds)
     try:
         for seed in seeds:

@@ -157,7 +157,7 @@ class ProbabilityRMSE(RowMetric):
 
 def _distances(confusions: Floats) -> Ints:
     ranks = np.arange(confusions.shape[1])
-    return np.abs(ranks[:, np.newaxis] - ranks)
+    return np.asarray(np.abs(ranks[:, np.newaxis] - ranks))
 
 
 def _mean_over_rows(per_cell: np.ndarray, confusions: Floats) -> Floats:
@@ -169,7 +169,9 @@ def _mean_per_class(per_cell: np.ndarray, confusions: Floats) -> Floats:
 
 
 def _ratio(above: Floats, below: Floats, undefined: float) -> Floats:
-    return np.divide(above, below, out=np.full(above.shape, undefined), where=below > 0)
+    ratios = np.full(above.shape, undefined)
+    np.divide(above, below, out=ratios, where=below > 0)
+    return ratios
 
 
 def _cells(confusion: Floats) -> tuple[Ints, Ints, Floats]:

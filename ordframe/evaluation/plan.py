@@ -1,6 +1,6 @@
 """The work that an experiment has done and has left on one data set."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from ordframe.evaluation.answers import is_batched
@@ -19,7 +19,8 @@ class Plan:
     seeds: range
     on_change: Callable[[int], None]
     """Told how many more runs of a model are settled."""
-    models: dict[str, BaseLearner] = field(default_factory=dict)
+    batched: dict[str, BaseLearner] = field(default_factory=dict)
+    unbatched: dict[str, BaseLearner] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
     _finished: dict[str, dict[int, FoldScores]] = field(default_factory=dict)
     _journals: dict[str, Journal] = field(default_factory=dict)
@@ -27,7 +28,8 @@ class Plan:
     def add(self, name: str, model: BaseLearner, journal: Journal | None) -> int:
         """Add a model, and return how many of its runs the journal already holds."""
         saved = journal.read(self.seeds) if journal else {}
-        self.models[name], self._finished[name] = model, saved
+        (self.batched if is_batched(model) else self.unbatched)[name] = model
+        self._finished[name] = saved
         if journal:
             self._journals[name] = journal
         self.on_change(len(saved))
@@ -42,12 +44,9 @@ class Plan:
         """Return the batched models that lack this run."""
         return {
             name: model
-            for name, model in self.models.items()
-            if name not in self.failures and seed not in self._finished[name] and is_batched(model)
+            for name, model in self.batched.items()
+            if name not in self.failures and seed not in self._finished[name]
         }
-
-    def unbatched(self) -> Mapping[str, BaseLearner]:
-        return {name: model for name, model in self.models.items() if not is_batched(model)}
 
     def record(self, seed: int, outcomes: Iterable[tuple[str, Outcome]]) -> None:
         for name, outcome in outcomes:

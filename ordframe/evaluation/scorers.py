@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from ordframe.arrays import Bools, Floats, Ints
-from ordframe.data.wording import listing
+from ordframe.data.wording import counted, listing
 from ordframe.errors import DataError, UsageError
 from ordframe.evaluation.lookup import find_metric
 from ordframe.inputs.classes import Classes, check_order, detects
@@ -36,6 +36,11 @@ def score(
         needed = "probabilities=" if found.uses_probabilities else "y_pred"
         raise UsageError(f"The metric {metric!r} needs {needed}.")
     n_rows = len(probabilities if y_pred is None else y_pred)
+    if len(y_true) != n_rows:
+        raise DataError(
+            f"There are {len(y_true)} actual classes but {counted(n_rows, 'prediction')}. "
+            "Give one for each."
+        )
     actual, weights = read_target(None, n_rows, y_true, sample_weight)
     labels = _stated_order(order, actual)
     if labels is None:

@@ -36,10 +36,9 @@ def show(view: View, format: str) -> None:
 
 
 def paths_for(given: Path) -> list[Path]:
-    """Return the file that was named, or one in each format in a folder, which this creates."""
+    """Return the file that was named, or one in each format in the folder that was named."""
     place = given.expanduser()
     if place.is_dir() or not (place.suffix or place.exists()):
-        place.mkdir(exist_ok=True)
         return [place / f"results{suffix}" for suffix in _SUFFIXES]
     if place.suffix.lower() not in _SUFFIXES:
         raise UsageError(
@@ -51,6 +50,7 @@ def paths_for(given: Path) -> list[Path]:
 
 def write(view: View, path: Path) -> None:
     format = _SUFFIXES[path.suffix.lower()]
+    path.parent.mkdir(exist_ok=True)
     if format == "arff":
         per_fold(view.table, view.metric).write(path)
     else:

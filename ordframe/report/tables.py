@@ -15,8 +15,8 @@ _MARKS = {"win": " v", "loss": " *"}
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~&$#!]|^[-+=]|(?<=www)\.|:(?=//)")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
-    # A bracket or star after a line break would be read as its option, and `"` is active in babel.
-    | {character: f"{{{character}}}" for character in "[]*-`"}
+    # A bracket or star after a line break would be read as its option.
+    | {character: f"{{{character}}}" for character in "[]*`"}
     | {
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",
@@ -27,7 +27,7 @@ _LATEX = str.maketrans(
         '"': r"\textquotedbl{}",
     }
 )
-_GAP = 3
+_GAP = 3  # Between two columns on the terminal.
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def show(view: View) -> None:
     grid = grid_of(view)
     console.say(grid.title, "bold")
     # Marks hang to the right of the digits.
-    lines = [grid.header, *([row[0], *map(_hung, row[1:])] for row in grid.rows + grid.totals)]
+    lines = [[row[0], *map(_hung, row[1:])] for row in (grid.header, *grid.rows, *grid.totals)]
     for columns in _parts(lines, console.stdout.width):
         header, *rows = ([line[0], *line[columns]] for line in lines)
         shown = console.table(header, rows)
@@ -234,4 +234,4 @@ def _markdown(text: str) -> str:
 
 
 def _latex(text: str) -> str:
-    return literal(text).translate(_LATEX)
+    return re.sub("-(?=-)", "-{}", literal(text).translate(_LATEX))  # "--" would be one dash.
