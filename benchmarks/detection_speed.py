@@ -1,6 +1,7 @@
 """The speed of detection, side by side with NumPy, scikit-learn and Weka."""
 
 import argparse
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ import numpy as np
 from sklearn.svm import SVC
 
 import ordframe as of
+import ordframe_measures
 from harness import best_seconds, run_weka, weka_peer
 
 IRIS = Path(__file__).parents[1] / "arff_samples" / "iris.arff"
@@ -75,6 +77,8 @@ def svm_matrix():
 
 
 def whole_process(weka):
+    for package in (of, ordframe_measures):  # As pip does on installing.
+        compileall.compile_dir(Path(package.__file__).parent, quiet=1)
     command = [sys.executable, "-m", "ordframe", "detect", IRIS]
     ours, _ = best_seconds(lambda: subprocess.run(command, check=True, capture_output=True), 7)
     theirs, _ = best_seconds(

@@ -36,4 +36,4 @@ def intervals(places: Floats, evidence: Evidence) -> Floats:
 def _projections(matrix: Floats, order: Ints) -> Floats:
     ranks = np.argsort(order) - (len(order) - 1) / 2
     projections: Floats = -matrix @ ranks
-    return projections - projections.mean()
+    return projections - float(projections.mean())

@@ -48,8 +48,8 @@ class Checker:
         places = self._places(order)
         if not len(self.evidence) or (places < 0).any():
             return None
-        rises = (steps(reordered(matrix, places)) for matrix in self.evidence.matrices)
-        return float(np.mean([(rise > 0).all() for rise in rises]))
+        rises = steps(reordered(np.array(self.evidence.matrices), places))
+        return float((rises > 0).all(axis=1).mean())
 
     def _is_always_violated(self, members: Ints) -> bool:
         places = self._places(members)

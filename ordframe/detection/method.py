@@ -57,7 +57,7 @@ class Method:
         A small class has a noisy centroid, which makes it look far from everything. A scaling that
         was fitted to the rows it scales has the same effect, so it is fitted to `others`.
         """
-        scaled = self._scaled(classes, others)
+        scaled = self._scaled(classes if self.scale == "none" else _fenced(classes, others), others)
         unbiased = self.measure.unbiased_matrix(scaled)
         if unbiased is not None and np.isfinite(unbiased).all():
             return unbiased
@@ -86,6 +86,14 @@ class Method:
                 "diagonal. Check it with `ordframe verify`."
             )
         return np.maximum(matrix, matrix.T)
+
+
+def _fenced(classes: Sequence[Floats], others: Sequence[Floats]) -> list[Floats]:
+    """Pull in wild values, which would swamp the scores under a scaling that never saw them."""
+    seen = np.vstack(others)
+    lowest, highest = seen.min(axis=0), seen.max(axis=0)
+    span = highest - lowest
+    return [np.minimum(np.maximum(rows, lowest - span), highest + span) for rows in classes]
 
 
 def _read_only(rows: Floats) -> Floats:

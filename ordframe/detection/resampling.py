@@ -64,7 +64,7 @@ class Resampler:
 
     def _steps(self) -> int:
         n_rows, n_columns = int(self._sizes.sum()), self._samples.X.shape[1]
-        scaling = n_rows * n_columns * min(n_rows, n_columns)
+        scaling: int = n_rows * n_columns * min(n_rows, n_columns)
         return scaling + _STEPS_PER_TRIPLE * len(self._sizes) ** 3
 
     def _matrix(self, classes: Ints, random: np.random.Generator) -> Floats:

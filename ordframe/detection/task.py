@@ -56,7 +56,10 @@ class Task:
 
         features, values = _columns(X)
         if np.shape(y) not in ((len(values),), (len(values), 1)):
-            raise DataError(f"X has {len(values)} rows but y is {np.shape(y)}. Give one per row.")
+            raise DataError(
+                f"X has {len(values):,} rows, but y has the shape {np.shape(y)}. "
+                "Give one class per row."
+            )
         classes = Classes.found_in(y)
         # A few repeated fractions, such as half stars, are classes like any others.
         if 2 * len(classes.labels) > len(values):
@@ -77,7 +80,7 @@ class Task:
         """Return the labelled rows that have weight, and only the classes among them."""
         is_usable = (self.y >= 0) & (self.weights > 0)
         task, notes = self, list(self.notes)
-        if n_unusable := len(is_usable) - np.count_nonzero(is_usable):
+        if n_unusable := int(np.count_nonzero(~is_usable)):
             notes.append(f"Left out {counted(n_unusable, 'row')} with no class or no weight.")
             X, y, weights = self.X[is_usable], self.y[is_usable], self.weights[is_usable]
             task = replace(self, X=X, y=y, weights=weights)

@@ -68,7 +68,7 @@ def gaps_over_spreads(gaps: Floats, variances: Floats) -> Floats:
     """Divide each pair's gap by the norms of its two variance vectors. 0/0 is 0."""
     norms = np.hypot.reduce(variances, axis=1, initial=0.0)
     with np.errstate(divide="ignore", over="ignore"):
-        return np.divide(gaps, norms[:, None] + norms, out=np.zeros_like(gaps), where=gaps > 0)
+        return np.asarray(gaps / np.where(gaps > 0, norms[:, None] + norms, 1))
 
 
 def distinct_rows(rows: Floats) -> tuple[Floats, Ints]:

@@ -21,7 +21,7 @@ _SHARE_OF_WAY_TO_BOUND = 0.995
 
 def decision_values(X: Floats, signs: Floats, costs: Floats) -> Floats:
     """Fit to rows of the classes +1 and -1, each with its own C, and return each row's w.x + b."""
-    signed = signs[:, None] * np.column_stack([_reduced(X), np.ones(len(X))])
+    signed = signs[:, None] * np.column_stack([_principal(X), np.ones(len(X))])
     plane = np.zeros(signed.shape[1])
     # Slacks and losses, then their multipliers: products of the two halves go to 0.
     point = np.array([np.ones(len(X)), np.full(len(X), 2.0), costs / 2, costs / 2])
@@ -41,13 +41,18 @@ def decision_values(X: Floats, signs: Floats, costs: Floats) -> Floats:
         length = min(_SHARE_OF_WAY_TO_BOUND * _distance_to_bound(point, step), 1)
         plane += length * plane_step
         point += length * step
-    return signs * (signed @ plane)
+    return np.asarray(signs * (signed @ plane))
 
 
-def _reduced(X: Floats) -> Floats:
-    """Centre the rows and give them no more columns than rows, keeping all their distances."""
-    centred: Floats = X - X.mean(axis=0)
-    return np.linalg.qr(centred.T, mode="r").T if X.shape[1] > len(X) else centred
+def _principal(X: Floats) -> Floats:
+    """Turn the rows to their principal axes, which keeps all their distances.
+
+    That leaves no more columns than rows, and no large columns that repeat one another.
+    """
+    centred = X - X.mean(axis=0)
+    if X.shape[1] > len(X):
+        centred = np.asarray(np.linalg.qr(centred.T, mode="r")).T
+    return np.asarray(centred @ np.linalg.eigh(centred.T @ centred)[1])
 
 
 def _newton_system(

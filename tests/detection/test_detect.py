@@ -167,7 +167,7 @@ X, y = line()
     ("arguments", "options", "message"),
     [
         ((X, y % 2), {}, "at least three classes"),
-        ((X, y[1:]), {}, "one per row"),
+        ((X, y[1:]), {}, "one class per row"),
         ((X,), {}, "needs the classes"),
         ((X[:, 0], y), {}, "rows and columns"),
         ((X[:, :0], y), {}, "feature"),

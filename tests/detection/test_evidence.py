@@ -56,6 +56,12 @@ def test_every_measure_can_find_an_order_in_unequal_classes(measure):
     assert of.detect(*around([0, 3, 6], [200, 20, 40]), measure=measure).reliable
 
 
+def test_one_wild_value_does_not_hide_an_order():
+    X, y = around([0, 2, 4, 6], 60)
+    X[100, 1] = 99_999
+    assert of.detect(X, y).reliable
+
+
 def test_tied_scores_are_no_support():
     found = of.detect(*around([0, 50, 100]), measure="svm-acc")
     assert (found.verdict, found.conclusion) == ("ambiguous", "no-evidence")

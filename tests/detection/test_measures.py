@@ -119,6 +119,12 @@ def test_svm_separates_in_large_units(iris, unit):
     assert score("svm-acc", iris[0] * unit, iris[1] * unit) == 1
 
 
+@pytest.mark.parametrize("unit", [1e3, 1e9])
+def test_svm_copes_with_large_columns_that_repeat(unit):
+    a, b = np.array([[0], [1], [2], [8]]) * unit, np.array([[3], [7], [9], [10]]) * unit
+    assert score("svm-acc", np.tile(a, 3), np.tile(b, 3)) == 6 / 8
+
+
 @pytest.mark.parametrize(("n_rows", "n_columns"), [(60, 5), (12, 40)])
 def test_whitening_undoes_scikit_learns_shrunk_covariance(n_rows, n_columns):
     random = np.random.default_rng(0)
