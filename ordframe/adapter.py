@@ -1,7 +1,7 @@
 """Any scikit-learn classifier with `predict_proba` as a learner."""
 
 from abc import abstractmethod
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import clone
@@ -10,7 +10,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 from ordframe.arrays import Floats, Ints
-from ordframe.encoding import Encoding
+from ordframe.encoding import Encoding, Standardised
 from ordframe.errors import UsageError
 from ordframe.learner import BaseLearner
 from ordframe.schema import Schema
@@ -26,6 +26,8 @@ class AdaptedLearner(BaseLearner):
     alike, fit no classifier and give their class shares.
     """
 
+    _encoding: ClassVar[type[Encoding | Standardised]] = Encoding
+
     @abstractmethod
     def _new_estimator(self) -> Any:
         """Return an unfitted scikit-learn classifier."""
@@ -35,7 +37,7 @@ class AdaptedLearner(BaseLearner):
         weight_name = _weight_parameter(estimator)
         is_weighted = bool((weights != 1).any())
         self.shares_ = np.bincount(y, weights, schema.n_classes) / weights.sum()
-        self.encoding_ = Encoding.learn(X, weights, schema)
+        self.encoding_ = self._encoding.learn(X, weights, schema)
         self.takes_missing_ = _takes_missing(estimator)
         encoded = self._encode(X)
         if is_weighted and not weight_name:

@@ -24,7 +24,7 @@ def learn_features(estimator: Any, X: Any) -> tuple[list[Attribute], Floats]:
         features = declare_columns(X)
         return features, read_columns(X, features)
     values = _read_array(estimator, X, reset=True)
-    return [Attribute(f"x{column}") for column in range(values.shape[1])], values
+    return _numbered(values.shape[1]), values
 
 
 def read_features(estimator: Any, X: Any) -> Floats:
@@ -33,14 +33,19 @@ def read_features(estimator: Any, X: Any) -> Floats:
     if isinstance(X, Dataset):
         return X.aligned_to(features, estimator.target_, labelled=False).X
     if isinstance(X, pd.DataFrame):
-        names = [feature.name for feature in features]
-        if not hasattr(estimator, "feature_names_in_") and set(names) <= set(X.columns):
-            return read_columns(X[names], features)  # It was trained on a Dataset.
-        validate_data(estimator, X, skip_check_array=True, reset=False)
-        return read_columns(X, features)
+        if hasattr(estimator, "feature_names_in_"):
+            validate_data(estimator, X, skip_check_array=True, reset=False)
+        if features != _numbered(len(features)):
+            return read_columns(X, features)
     values = _read_array(estimator, X, reset=False)
+    if values.shape[1] != len(features):
+        raise DataError("This model left out a column of IDs, so it needs a DataFrame. Pass one.")
     _check_codes(values, features)
     return values
+
+
+def _numbered(width: int) -> list[Attribute]:
+    return [Attribute(f"x{column}") for column in range(width)]
 
 
 def _read_array(estimator: Any, X: Any, *, reset: bool) -> Floats:

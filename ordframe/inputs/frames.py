@@ -9,7 +9,8 @@ import pandas as pd
 from ordframe.arrays import Floats
 from ordframe.data import Attribute
 from ordframe.data.labels import matches, recoded
-from ordframe.data.wording import excerpt
+from ordframe.data.tables.columns import text_column
+from ordframe.data.wording import excerpt, label_text, listing
 from ordframe.errors import DataError
 
 _NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", "empty", "timedelta64"}
@@ -18,30 +19,33 @@ _EPOCH = pd.Timestamp(0, tz="UTC")
 
 
 def declare_columns(frame: Any) -> list[Attribute]:
-    """Return an attribute per column. Categories, text and booleans are nominal."""
-    return [_declare(str(name), column) for name, column in frame.items()]
+    """Return the usable columns. Categories, booleans and text are nominal; IDs are left out."""
+    names = frame.columns.map(str)
+    if names.has_duplicates:
+        repeated = listing(list(names[names.duplicated()]))
+        raise DataError(f"Several columns have the name {repeated}. Rename them.")
+    attributes = (_declare(str(name), column) for name, column in frame.items())
+    return [attribute for attribute in attributes if attribute.can_be_feature]
 
 
 def read_columns(frame: Any, features: Sequence[Attribute]) -> Floats:
-    """Return the columns as floats. A label that training did not see counts as missing."""
-    values = np.empty(frame.shape)
-    is_plain = np.array(
-        [
-            feature.type == "numeric" and dtype.kind in "iuf"
-            for feature, dtype in zip(features, frame.dtypes, strict=True)
-        ],
-        dtype=bool,
-    )
-    plain = frame if is_plain.all() else frame.iloc[:, is_plain]
-    values[:, is_plain] = plain.to_numpy(dtype=np.float64, na_value=np.nan)
+    """Return the named columns as floats. A label that training did not see counts as missing."""
+    place_of = {str(name): place for place, name in enumerate(frame.columns)}
+    if absent := [feature.name for feature in features if feature.name not in place_of]:
+        raise DataError(f"X lacks columns that were used in training: {listing(absent)}. Add them.")
+    places = np.array([place_of[feature.name] for feature in features], dtype=np.int64)
+    holds_numbers = np.array([dtype.kind in "iuf" for dtype in frame.dtypes], dtype=bool)
+    is_plain = holds_numbers[places] & np.array([f.type == "numeric" for f in features], dtype=bool)
+    values = np.empty((len(frame), len(features)))
+    values[:, is_plain] = frame.take(places[is_plain], axis=1).to_numpy(np.float64, na_value=np.nan)
     for position in np.flatnonzero(~is_plain):
-        values[:, position] = _read(frame.iloc[:, position], features[position])
+        values[:, position] = _read(frame.iloc[:, places[position]], features[position])
     return values
 
 
 def _declare(name: str, column: Any) -> Attribute:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        labels = list(dict.fromkeys(map(str, column.cat.categories)))
+        labels = list(dict.fromkeys(map(label_text, column.cat.categories)))
         is_ranked = bool(column.cat.ordered)
         return Attribute(name, "nominal", labels, has_order=is_ranked, is_ranked=is_ranked)
     kind = pd.api.types.infer_dtype(column)
@@ -49,8 +53,9 @@ def _declare(name: str, column: Any) -> Attribute:
         return Attribute(name, "date")
     if kind in _NUMBERS or column.isna().all():
         return Attribute(name)
-    labels = sorted(set(_factorize(column, name)[1]))
-    return Attribute(name, "nominal", labels, has_order=False)
+    if kind == "boolean":
+        return Attribute(name, "nominal", ["False", "True"])
+    return text_column(name, *_factorize(column, name)).attribute
 
 
 def _read(column: Any, feature: Attribute) -> Floats:
@@ -59,9 +64,9 @@ def _read(column: Any, feature: Attribute) -> Floats:
         return recoded(codes, matches(labels, feature.labels))
     try:
         if feature.type == "date":
-            column = pd.to_datetime(column, utc=True) - _EPOCH
-        if column.dtype.kind == "m":
-            column = column / pd.Timedelta(milliseconds=1)
+            column = (pd.to_datetime(column, utc=True) - _EPOCH) / pd.Timedelta(milliseconds=1)
+        elif column.dtype.kind == "m":
+            column = column.dt.total_seconds()
         return np.asarray(pd.to_numeric(column).to_numpy(dtype=np.float64, na_value=np.nan))
     except (TypeError, ValueError) as fault:
         raise DataError(
@@ -77,4 +82,4 @@ def _factorize(column: Any, name: str) -> tuple[Floats, list[str]]:
         raise DataError(
             f"The column {excerpt(name)} holds lists or the like ({fault}). Drop or expand it."
         ) from fault
-    return codes, [str(value) for value in values]
+    return np.where(codes < 0, np.nan, codes), [label_text(value) for value in values]

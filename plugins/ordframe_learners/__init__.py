@@ -6,8 +6,13 @@ from ordframe.hookspecs import Entries, hookimpl
 @hookimpl
 def ordframe_learners() -> Entries:
     return {
+        "auto": "ordframe_learners.auto.blend:Auto",
+        "boosting": "ordframe_learners.scikit:Boosting",
+        "forest": "ordframe_learners.scikit:Forest",
         "j48": "ordframe_learners.j48:J48",
+        "logistic": "ordframe_learners.scikit:Logistic",
         "naive-bayes": "ordframe_learners.naive_bayes:NaiveBayes",
+        "ordinal-logistic": "ordframe_learners.ordinal_logistic:OrdinalLogistic",
         "reptree": "ordframe_learners.reptree:REPTree",
         "stump": "ordframe_learners.stump:DecisionStump",
         "zero-r": "ordframe_learners.zero_r:ZeroR",

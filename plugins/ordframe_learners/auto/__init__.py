@@ -1,0 +1,1 @@
+"""The model with nothing to tune."""

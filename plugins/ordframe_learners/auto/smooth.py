@@ -1,0 +1,84 @@
+"""An ordinal logistic model over a rich basis, which sets its own penalties by their evidence."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ordframe.arrays import Floats, Ints
+from ordframe.parallel import blocks
+from ordframe_learners.auto.basis import Basis, Layout
+from ordframe_learners.auto.table import Table
+from ordframe_learners.cumulative_link import CumulativeLink
+
+_MOST_ROWS = 20_000
+_ROWS_PER_BLOCK = 4096
+_EVIDENCE_STEPS = 8
+_FINAL_STEPS = 3
+_SCORE_VARIANCE = 8.0
+"""The prior guess of how much each kind of column moves the score."""
+_WAVE_SHARE = 0.15
+_GUESS_STRENGTH = 2.0
+"""How many well-determined coefficients a prior guess counts for."""
+
+
+@dataclass(frozen=True, eq=False)
+class SmoothModel:
+    """Gives each row a score on one latent scale, which the cuts divide into classes."""
+
+    basis: Basis
+    coefficients: Floats
+    cuts: Floats
+
+    @classmethod
+    def learn(cls, table: Table, rng: np.random.Generator) -> tuple[Self, Floats, Floats]:
+        """Return the model, the rows' scores, and the scores that each would have if left out."""
+        sample = rng.permutation(len(table.y))[:_MOST_ROWS]
+        rows = table.rows[sample]
+        basis = Basis.learn(rows, table.n_numbers, rng)
+        link = CumulativeLink(basis.expand(rows), table.y[sample], table.weights[sample])
+        n_features = max(len(np.unique(table.sources)), 1)
+        penalties = _fit_penalties(link, basis.layout(table.sources), n_features)
+        model = cls(basis, link.coefficients, link.cuts(table.n_classes))
+        scores = model.scores(table.rows)
+        held_out = scores.copy()
+        held_out[sample] = link.held_out_scores(penalties)
+        return model, scores, held_out
+
+    def scores(self, rows: Floats) -> Floats:
+        """Return each row's place on the latent scale."""
+        scores = np.empty(len(rows))
+        for block in blocks(len(rows), _ROWS_PER_BLOCK):
+            scores[block] = self.basis.expand(rows[block]) @ self.coefficients
+        return scores
+
+
+def _fit_penalties(link: CumulativeLink, layout: Layout, n_features: int) -> Floats:
+    """Fit the link, and between its steps update the penalties by MacKay's (1992) rule.
+
+    A coefficient's prior variance is that of its kind times the relevance of its feature. So the
+    model is linear where lines are enough, and features that do not matter fade out.
+    """
+    kinds, sources = layout
+    per_feature = 1 / n_features
+    guesses = _SCORE_VARIANCE * np.array([per_feature, per_feature, _WAVE_SHARE * per_feature, 1])
+    variances, relevances = guesses[kinds], np.ones(len(kinds))
+    for _ in range(_EVIDENCE_STEPS):
+        penalties = 1 / (variances * relevances)
+        gradient, hessian = link.derivatives(penalties)
+        covariance = np.linalg.inv(hessian)
+        link.descend(covariance @ gradient, penalties)
+        determined = 1 - penalties * covariance.diagonal()[: len(kinds)]
+        squares = link.coefficients**2
+        variances = _pooled(kinds, squares / relevances, determined, guesses[kinds])
+        relevances = _pooled(sources, squares / variances, determined, 1.0)
+    penalties = 1 / (variances * relevances)
+    link.converge(penalties, _FINAL_STEPS)
+    return penalties
+
+
+def _pooled(groups: Ints, squares: Floats, determined: Floats, guess: Floats | float) -> Floats:
+    """Return for each coefficient the variance of its group, drawn towards a guess."""
+    total = np.bincount(groups, squares)[groups] + _GUESS_STRENGTH * guess
+    variances: Floats = total / (np.bincount(groups, determined)[groups] + _GUESS_STRENGTH)
+    return variances

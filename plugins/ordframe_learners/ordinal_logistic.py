@@ -1,0 +1,68 @@
+"""Ordinal logistic regression, also known as the proportional odds model."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_is_fitted
+
+from ordframe.arrays import Floats, Ints
+from ordframe.encoding import Standardised
+from ordframe.ordinal import OrdinalLearner
+from ordframe.parameters import check_positive
+from ordframe.schema import Schema
+from ordframe_learners.cumulative_link import CumulativeLink, class_probabilities, row_space
+
+
+class OrdinalLogistic(OrdinalLearner):
+    """Ordinal logistic regression: P(rank <= k) = sigmoid(cut_points_[k] - x · coef_).
+
+    `coef_` and `cut_points_` are in the columns' own units, and a positive coefficient pushes
+    towards the higher classes. `summary()` names them.
+
+    Parameters
+    ----------
+    C : The inverse strength of the ridge penalty, which acts on standardised columns.
+    order, decision : As for `FrankHallClassifier`.
+    """
+
+    def __init__(self, C: float = 1.0, *, order: Any = None, decision: str = "mode") -> None:
+        self.C = C
+        self.order = order
+        self.decision = decision
+
+    @property
+    def coef_(self) -> Floats:
+        """The numeric and ranked columns' coefficients, then one for each nominal label seen."""
+        return self.standardised_coef_ / self.columns_.scales
+
+    @property
+    def cut_points_(self) -> Floats:
+        """The scores at which each class gives way to the next."""
+        return self.standardised_cuts_ + float(self.coef_ @ self.columns_.origins)
+
+    def summary(self) -> Any:
+        """Return a pandas Series of the coefficients and then the cut points, by name."""
+        check_is_fitted(self)
+        names = self.columns_.encoding.names(self.features_)
+        names += [f"{low} | {high}" for low, high in pairwise(self.target_.labels)]
+        return pd.Series(np.append(self.coef_, self.cut_points_), names, name="log odds")
+
+    def _check_params(self) -> None:
+        super()._check_params()
+        check_positive("C", self.C)
+
+    def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
+        self.columns_ = Standardised.learn(X, weights, schema)
+        columns = self.columns_.apply(X)
+        directions = row_space(columns) if columns.shape[1] > len(columns) else None
+        link = CumulativeLink(columns if directions is None else columns @ directions, y, weights)
+        link.converge(np.full(len(link.coefficients), 1 / self.C))
+        found = link.coefficients
+        self.standardised_coef_ = found if directions is None else directions @ found
+        self.standardised_cuts_ = link.cuts(schema.n_classes)
+
+    def _predict_proba(self, X: Floats) -> Floats:
+        scores = self.columns_.apply(X) @ self.standardised_coef_
+        return class_probabilities(scores, self.standardised_cuts_)

@@ -1,0 +1,110 @@
+"""Learners over scikit-learn that take nominal and missing values, in any units."""
+
+from typing import Any
+
+from joblib import parallel_config
+
+from ordframe.adapter import AdaptedLearner
+from ordframe.arrays import Floats, Ints
+from ordframe.encoding import Standardised
+from ordframe.parallel import thread_count
+from ordframe.parameters import check_positive, check_whole
+from ordframe.schema import Schema
+
+_ROWS_WORTH_THREADS = 2000
+
+
+class Logistic(AdaptedLearner):
+    """Multinomial logistic regression on standardised columns.
+
+    Parameters
+    ----------
+    C : The inverse strength of the ridge penalty.
+    """
+
+    _encoding = Standardised
+
+    def __init__(self, C: float = 1.0) -> None:
+        self.C = C
+
+    def _check_params(self) -> None:
+        check_positive("C", self.C)
+
+    def _new_estimator(self) -> Any:
+        from sklearn.linear_model import LogisticRegression
+
+        return LogisticRegression(C=self.C, max_iter=2000)
+
+
+class Forest(AdaptedLearner):
+    """A random forest. The parameters are those of scikit-learn's `RandomForestClassifier`."""
+
+    _encoding = Standardised
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        max_depth: int | None = None,
+        min_samples_leaf: int = 1,
+        random_state: int | None = 1,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.random_state = random_state
+
+    def _check_params(self) -> None:
+        check_whole("n_estimators", self.n_estimators, 1)
+        _check_tree_params(self)
+
+    def _new_estimator(self) -> Any:
+        from sklearn.ensemble import RandomForestClassifier
+
+        return RandomForestClassifier(**self.get_params())
+
+    def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
+        # The forest's own n_jobs would also make it add up predictions in no fixed order.
+        n_jobs = thread_count() if len(X) >= _ROWS_WORTH_THREADS else 1
+        with parallel_config("threading", n_jobs=n_jobs):
+            super()._fit(X, y, weights, schema)
+
+
+class Boosting(AdaptedLearner):
+    """Gradient-boosted trees. The parameters are those of `HistGradientBoostingClassifier`."""
+
+    _encoding = Standardised
+
+    def __init__(
+        self,
+        max_iter: int = 100,
+        *,
+        learning_rate: float = 0.1,
+        max_depth: int | None = None,
+        min_samples_leaf: int = 20,
+        random_state: int | None = 1,
+    ) -> None:
+        self.max_iter = max_iter
+        self.learning_rate = learning_rate
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.random_state = random_state
+
+    def _check_params(self) -> None:
+        check_whole("max_iter", self.max_iter, 1)
+        check_positive("learning_rate", self.learning_rate)
+        _check_tree_params(self)
+
+    def _new_estimator(self) -> Any:
+        from sklearn.ensemble import HistGradientBoostingClassifier
+
+        # Stopping early needs two rows of each class. Without a penalty, rare classes diverge.
+        return HistGradientBoostingClassifier(
+            early_stopping=False, l2_regularization=1.0, **self.get_params()
+        )
+
+
+def _check_tree_params(learner: Forest | Boosting) -> None:
+    check_whole("max_depth", learner.max_depth, 1, or_none=True)
+    check_whole("min_samples_leaf", learner.min_samples_leaf, 1)
+    check_whole("random_state", learner.random_state, 0, or_none=True)
