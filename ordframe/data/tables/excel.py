@@ -18,7 +18,9 @@ from ordframe.errors import DataError, UsageError, unknown_name
 
 MAX_SHEET_CELLS = 50_000_000
 
-_CELL = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Za-z]{1,8})(\d{1,12})["'][^>]*(?<!/)>""")
+_CELL = re.compile(rb"""<(?:\w+:)?c [^<>]*?\br=["']([A-Za-z]{1,8})(\d{1,12})["'][^<>]*(?<!/)>""")
+_SHARED_TEXT = re.compile(rb"<si>(?:[^<]++|<(?!/?si>))*+")
+_TEXT_USE = re.compile(rb't="s"[^<>]*+><v>(\d{1,12})<')
 
 
 def read_excel(path: Path, relation: str, dialect: Dialect) -> Dataset:
@@ -55,7 +57,7 @@ def _sheet(book: Any, wanted: str | None) -> tuple[str, list[list[object]]]:
     if wanted is not None and wanted not in book.sheet_names:
         raise unknown_name("sheet", wanted, book.sheet_names)
     for name in book.sheet_names if wanted is None else [wanted]:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.height:
             return name, sheet.to_python(skip_empty_area=False)
     raise DataError("there is no table in it. Add one, or name another sheet with --sheet.")
@@ -66,15 +68,22 @@ def _cell_text(cell: object, mark: str) -> str:
 
 
 def _check_size(path: Path) -> None:
-    """Refuse early: one far-off cell would have the whole rectangle up to it held in memory."""
+    """Refuse early, since the reader holds a sheet's whole rectangle, and a copy of each text."""
+    packed_size = path.stat().st_size
     with zipfile.ZipFile(path) as archive:
-        check_expansion(path.stat().st_size, sum(part.file_size for part in archive.infolist()))
-        for name in archive.namelist():
-            n_rows, letters = 0, set()
-            for cell in _CELL.finditer(archive.read(name) if name.endswith(".xml") else b""):
-                n_rows = max(n_rows, int(cell[2]))
-                letters.add(cell[1])
-            check_cells(n_rows, max(map(_column_number, letters), default=0), MAX_SHEET_CELLS)
+        check_expansion(packed_size, sum(part.file_size for part in archive.infolist()))
+        parts = [archive.read(name) for name in archive.namelist() if name.endswith(".xml")]
+    lengths = dict(
+        enumerate(len(text[0]) for part in parts for text in _SHARED_TEXT.finditer(part))
+    )
+    for part in parts:
+        n_rows, letters = 0, set()
+        for cell in _CELL.finditer(part):
+            n_rows = max(n_rows, int(cell[2]))
+            letters.add(cell[1])
+        check_cells(n_rows, max(map(_column_number, letters), default=0), MAX_SHEET_CELLS)
+        uses = _TEXT_USE.finditer(part)
+        check_expansion(packed_size, sum(lengths.get(int(use[1]), 0) for use in uses))
 
 
 def _column_number(letters: bytes) -> int:
