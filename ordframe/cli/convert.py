@@ -45,6 +45,8 @@ def convert(
     if options.target is not None:
         data = _with_target_last(data)
     notes = [*data.notes, *data.write(out, sparse=sparse)]
+    if not data.attributes[data.target_index].has_order:
+        notes.append("The classes were written as having no order. Give one with --order.")
     if json:
         names = [attribute.name for attribute in data.attributes]
         print_json({"out": str(out), "rows": len(data), "attributes": names, "notes": notes})

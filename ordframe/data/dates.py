@@ -57,10 +57,11 @@ class DateFormat:
         match = self._regex.fullmatch(text)
         if not match:
             raise ValueError(text)
-        fields = {
-            letter: _field_value(letter, width, part)
-            for (letter, width), part in zip(self._fields, match.groups(), strict=True)
-        }
+        parts = list(zip(self._fields, match.groups(), strict=True))
+        fields = {letter: _field_value(letter, part) for (letter, _), part in parts}
+        for (letter, width), part in parts:
+            if letter in "yY" and width <= 2 and len(part) == 2:
+                fields[letter] = _full_year(int(part), fields.get("M", 1), fields.get("d", 1))
         offset = timedelta(minutes=fields.pop("Z", 0) + fields.pop("X", 0))
         try:
             moment = _moment(fields)
@@ -78,6 +79,13 @@ class DateFormat:
             piece if isinstance(piece, str) else _field_text(moment, *piece)
             for piece in self._pieces
         )
+
+    def keeps(self, milliseconds: float) -> bool:
+        """Whether a date's text reads back as the same date."""
+        try:
+            return self.parse(self.format(milliseconds)) == milliseconds
+        except ValueError:
+            return False
 
     def _piece(self, match: re.Match[str]) -> str | tuple[str, int]:
         """Return literal text, or a field's letter and width."""
@@ -107,15 +115,19 @@ def _regex(piece: str | tuple[str, int], following: str | tuple[str, int]) -> st
     return f" *+((?>{_ZONE}))"
 
 
-def _field_value(letter: str, width: int, text: str) -> int:
+def _field_value(letter: str, text: str) -> int:
     if letter in "ZX":
         return _zone_minutes(text.upper())
     if not text.isdigit():
         return [name[:3].lower() for name in _NAMES[letter]].index(text[:3].lower()) + 1
-    if letter in "yY" and width <= 2 and len(text) == 2:
-        earliest = datetime.now(UTC).year - 80  # Java's window for two-digit years.
-        return earliest + (int(text) - earliest) % 100
     return int(text)
+
+
+def _full_year(digits: int, month: int, day: int) -> int:
+    """Place a two-digit year as Java does: in the century that began 80 years before today."""
+    today = datetime.now(UTC)
+    earliest = today.year - 80 + ((month, day) <= (today.month, today.day))
+    return earliest + (digits - earliest) % 100
 
 
 def _zone_minutes(text: str) -> int:

@@ -26,8 +26,12 @@ def expansion_limit(packed_size: int) -> int:
 
 def check_expansion(packed_size: int, size: int) -> None:
     """Refuse content that is too large, or out of all proportion to its compressed size."""
+    if size > MAX_BYTES:
+        raise DataError(
+            f"its content is past the limit of {MAX_BYTES // 10**9} GB. Use fewer rows or columns."
+        )
     if size > (limit := expansion_limit(packed_size)):
         raise DataError(
-            f"the content is past the limit of {limit // 10**6:,} MB for a file of this size. "
-            "Save it uncompressed, or use fewer rows or columns."
+            f"it expands past {limit // 10**6:,} MB, the limit for a compressed file of its size. "
+            "Save it uncompressed."
         )

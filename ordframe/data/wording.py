@@ -1,5 +1,6 @@
 """How values are spelled in labels and messages."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from ordframe.errors import DataError
@@ -18,8 +19,8 @@ def label_text(value: object) -> str:
 
 
 def folded(label: str) -> str:
-    """Return what is left of a label when case and spacing are set aside."""
-    return "".join(label.split()).casefold()
+    """Return a label without its case, spacing, Unicode form and any final period."""
+    return "".join(unicodedata.normalize("NFKC", label).split()).casefold().removesuffix(".")
 
 
 def excerpt(text: str) -> str:

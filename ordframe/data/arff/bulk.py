@@ -68,7 +68,7 @@ class BulkParser:
     def _labels(self, position: int, field: arrow.Array) -> Floats:
         texts = field.dictionary.to_pylist()
         meanings = np.array([self._parser.value(position, lone_value(text)) for text in texts])
-        return meanings[arrow.to_numpy(field.indices, np.int32)]
+        return meanings.take(arrow.to_numpy(field.indices, np.int32))
 
     def _sparse(self, block: bytes) -> SparseRows:
         width = len(self._types)

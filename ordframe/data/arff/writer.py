@@ -18,6 +18,7 @@ from ordframe.data.wording import number_text
 
 def arff_blocks(data: Dataset, sparse: bool = False) -> Iterator[bytes]:
     """Yield the bytes of an ARFF file."""
+    data = with_exact_date_formats(data)
     yield header_text(data).encode()
     yield from line_blocks(data, _row_speller(data, sparse))
 
@@ -28,15 +29,33 @@ def header_text(data: Dataset) -> str:
     return f"@relation {quote(data.relation)}\n\n{declarations}\n@data\n"
 
 
-def bag_texts(bags: list[Dataset]) -> list[str]:
-    """Return each bag of a relational attribute as ARFF rows. The bags share their contents."""
-    stacked = replace(
-        bags[0],
-        cells=np.vstack([bag.values for bag in bags]),
-        weights=np.concatenate([bag.weights for bag in bags]),
-    )
-    lines = iter(_row_speller(stacked, sparse=False)(slice(None)).to_pylist())
+def bag_texts(attribute: Attribute, bags: list[Dataset]) -> list[str]:
+    """Return each bag of a relational attribute as ARFF rows."""
+    lines = iter(_row_speller(_stacked(attribute, bags), sparse=False)(slice(None)).to_pylist())
     return ["\n".join(islice(lines, len(bag))) for bag in bags]
+
+
+def with_exact_date_formats(data: Dataset) -> Dataset:
+    """Replace each date pattern that would lose part of a value, such as its century."""
+    return replace(data, attributes=[_with_exact_format(data, each) for each in data.attributes])
+
+
+def _with_exact_format(data: Dataset, attribute: Attribute) -> Attribute:
+    if attribute.type == "relational":
+        inner = with_exact_date_formats(_stacked(attribute, data.contents_of(attribute)))
+        return replace(attribute, children=inner.attributes)
+    if attribute.type == "date":
+        dates = np.unique(data.values[:, data.index(attribute.name)])
+        if not all(map(DateFormat(attribute.date_format).keeps, dates[~np.isnan(dates)].tolist())):
+            return replace(attribute, date_format=f"{DEFAULT_DATE_FORMAT}.SSS")
+    return attribute
+
+
+def _stacked(attribute: Attribute, bags: list[Dataset]) -> Dataset:
+    """Return the rows of all bags, which share their `contents`."""
+    cells = np.vstack([bag.values for bag in bags])
+    weights = np.concatenate([bag.weights for bag in bags])
+    return replace(bags[0], attributes=attribute.children, cells=cells, weights=weights)
 
 
 def _declaration(attribute: Attribute) -> str:
@@ -81,4 +100,4 @@ def _texts(data: Dataset, attribute: Attribute, dates: list[float]) -> list[str]
     if attribute.type == "date":
         return list(map(DateFormat(attribute.date_format).format, dates))
     contents = data.contents_of(attribute)
-    return bag_texts(contents) if attribute.type == "relational" else contents
+    return bag_texts(attribute, contents) if attribute.type == "relational" else contents

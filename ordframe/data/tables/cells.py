@@ -96,16 +96,21 @@ def _mixes_numbers_and_text(
     name: str, cells: arrow.Array, lines: Ints, marks: tuple[str, ...]
 ) -> bool:
     """Tell labels such as 1, 2, 3+ from numbers with a typo, which are an error."""
+    is_known, is_any_number = arrow.to_mask(cells.is_valid()), numbers.is_any_number(cells)
+    if 2 * is_any_number.sum() <= is_known.sum():
+        return bool(is_any_number.any())
     is_number = max((numbers.is_number(cells, mark) for mark in marks), key=np.count_nonzero)
-    strays = np.flatnonzero(arrow.to_mask(cells.is_valid()) & ~is_number)
-    if not len(strays) or is_number.sum() <= len(strays):
-        return bool(is_number.any())
-    distinct = cells.take(arrow.from_numpy(np.flatnonzero(is_number))).unique().to_pylist()
+    strays = np.flatnonzero(is_known & ~is_number)
+    if not len(strays):  # They are all numbers, but not of one unit.
+        strays = numbers.other_units(cells)
+    distinct = cells.take(arrow.from_numpy(np.flatnonzero(is_any_number))).unique().to_pylist()
     could_be_labels = len(distinct) <= _MOST_NUMBERED_LABELS and all(map(str.isdigit, distinct))
-    if could_be_labels and len(strays) > math.ceil(0.05 * len(cells)):
+    if not len(strays) or (could_be_labels and len(strays) > math.ceil(0.05 * len(cells))):
         return True
+    row = int(strays[0])
+    option = "--nominal" if is_number[row] or not is_any_number[row] else "--decimal or --nominal"
     raise at_line(
-        lines[strays[0]],
-        f"{excerpt(cells[int(strays[0])].as_py())} does not fit the numbers in {excerpt(name)}. "
-        "Correct it or empty the cell, or read the column as labels with --nominal.",
+        lines[row],
+        f"{excerpt(cells[row].as_py())} does not fit the numbers in {excerpt(name)}. Correct or "
+        f"empty the cell, remove its row, or say how to read the column with {option}.",
     )

@@ -73,7 +73,8 @@ def text_column(name: str, codes: Floats, texts: Sequence[str]) -> Column:
     spellings = defaultdict(list)
     for code in np.flatnonzero(counts).tolist():
         spellings[folded(texts[code])].append(code)
-    new_codes, merges = list(range(len(texts))), []
+    new_codes = list(range(len(texts)))
+    merges: list[str] = []
     for group in (group for group in spellings.values() if len(group) > 1):
         usual = max(group, key=lambda code: (counts[code], texts[code]))
         for code in group:
@@ -84,7 +85,7 @@ def text_column(name: str, codes: Floats, texts: Sequence[str]) -> Column:
     if not merges:
         return column
     remark = (
-        f"In {excerpt(name)}, labels that differ only by case or spacing were read as one: "
+        f"In {excerpt(name)}, spellings of one label were merged, reading "
         f"{', '.join(merges[:8])}{' and more' * (len(merges) > 8)}. --nominal keeps them apart."
     )
     return replace(column, remarks=[remark])

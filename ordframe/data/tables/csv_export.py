@@ -56,9 +56,13 @@ def csv_losses(data: Dataset) -> list[str]:
     if names := [each.name for each in data.attributes if each.type == "relational"]:
         losses.append(f"The nested rows of {listing(names)} were written as text.")
     for attribute in data.attributes:
-        if lookalikes := [label for label in attribute.labels if label in MISSING_TEXT]:
+        fragile = [
+            each for each in attribute.labels if each in MISSING_TEXT or each != each.strip()
+        ]
+        if fragile:
             losses.append(
-                f"In CSV, {listing(lookalikes)} in {excerpt(attribute.name)} will look missing."
+                f"In CSV, {listing(fragile)} in {excerpt(attribute.name)} will be read as missing "
+                "or without outer spaces."
             )
     return losses
 
@@ -69,4 +73,4 @@ def _texts(data: Dataset, attribute: Attribute, dates: list[float]) -> list[str]
         has_times = any(date % 86_400_000 for date in dates)
         return [str(moment if has_times else moment.date()) for moment in moments]
     contents = data.contents_of(attribute)
-    return bag_texts(contents) if attribute.type == "relational" else contents
+    return bag_texts(attribute, contents) if attribute.type == "relational" else contents

@@ -1,5 +1,6 @@
 """Read CSV and its kin as people save them."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -31,6 +32,7 @@ from ordframe.errors import DataError, UsageError
 from ordframe.parallel import thread_map
 
 _LARGEST_EXACT = 2.0**53
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 Readings = dict[str, Floats]
 
@@ -44,6 +46,7 @@ def parse_delimited(text: str, relation: str, dialect: Dialect) -> Dataset:
     grid = find_grid(text, dialect)
     if dialect.header is None:
         _check_header(grid)
+    _check_last_row(grid, dialect)
     data = assemble(relation, _typed_columns(grid, dialect))
     if not grid.title:
         return data
@@ -68,6 +71,21 @@ def _check_header(grid: Grid) -> None:
             grid.header_line,
             f"{excerpt(grid.delimiter.join(grid.names))} looks like data, not column names. "
             f"Give --header 0 if there are no names, or --header {grid.header_line} to use these.",
+        )
+
+
+def _check_last_row(grid: Grid, dialect: Dialect) -> None:
+    """Refuse a row of totals, which would pass for one more observation."""
+    verbatim = dialect.nominal_positions([from_text(name) for name in grid.names])
+    last = [cells[-1].as_py() for cells in grid.columns if len(cells)]
+    at = next((at for at, cell in enumerate(last) if cell), None)
+    if at is None or at in verbatim or not _TOTAL.fullmatch(last[at]):
+        return
+    if grid.columns[at].to_pylist().count(last[at]) == 1:
+        raise at_line(
+            grid.lines[-1],
+            f"{excerpt(last[at])} looks like a row of totals. Remove it, or if it is a label, "
+            "name its column with --nominal.",
         )
 
 
@@ -133,8 +151,8 @@ def _numeric_column(name: str, cells: arrow.Array, values: Floats) -> Column:
     known = _known(cells)
     if (np.abs(values) >= _LARGEST_EXACT).any() and pc.all(pc.ascii_is_decimal(known)).as_py():
         return text_column(name, *coded_text(known))  # A float would round these long codes.
-    signs = numbers.units(known.slice(0, 1000))
-    remarks = [f"The {sign} signs in {excerpt(name)} were dropped." for sign in signs]
+    signs = numbers.units(known.drop_null().slice(0, 1)).to_pylist()
+    remarks = [f"The {sign} signs in {excerpt(name)} were dropped." for sign in signs if sign]
     words = set(cells.filter(known.is_null()).unique().to_pylist()) & set(MISSING_NUMBER)
     remarks += [f"In {excerpt(name)}, {word!r} was read as missing." for word in sorted(words)]
     return replace(number_column(name, values), remarks=remarks)

@@ -73,7 +73,11 @@ def find_grid(text: str, dialect: Dialect) -> Grid:
         is_filled |= arrow.to_numpy(pc.binary_length(column), np.int64) > 0
     if not is_filled.all():
         columns = [column.take(arrow.from_numpy(np.flatnonzero(is_filled))) for column in columns]
-    above = [each for each in sample if each.line < header.line]
+    above = [
+        each
+        for each in sample
+        if each.line < header.line and not _EXCEL_HINT.match(text, each.start)
+    ]
     titles = [text[each.start : each.end].strip(f" \r\n{delimiter}") for each in above]
     names = [cell.strip() for cell in header.cells[:width]]
     return Grid(names, columns, lines[is_filled], header.line, delimiter, "".join(titles[:1]))

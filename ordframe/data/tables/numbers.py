@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ordframe.arrays import Bools, Floats
+from ordframe.arrays import Bools, Floats, Ints
 from ordframe.data import arrow
 
 MARKS = (".", ",")
@@ -14,7 +14,8 @@ MARKS = (".", ",")
 _OTHER_MARK = {".": ",", ",": "."}
 _GAPS = " '\u00a0\u202f\u2019"
 _MINUS = "\u2212"
-_UNIT = "[ \u00a0]?[%$€£¥][ \u00a0]?"
+_SIGNS = "%$€£¥"
+_UNIT = f"[ \u00a0]?[{_SIGNS}][ \u00a0]?"
 _FIRST_LOOK = 64
 
 
@@ -51,7 +52,7 @@ def readings(cells: arrow.Array, marks: tuple[str, ...]) -> dict[str, Floats]:
 
 
 def _reading(cells: arrow.Array, mark: str) -> Floats | None:
-    if is_number(cells, mark).sum() < len(cells) - cells.null_count or len(units(cells)) > 1:
+    if is_number(cells, mark).sum() < len(cells) - cells.null_count or len(other_units(cells)):
         return None
     bare = pc.replace_substring_regex(cells, f"{_UNIT}|[{_OTHER_MARK[mark]}{_GAPS}]", "")
     plain = pc.replace_substring(pc.replace_substring(bare, mark, "."), _MINUS, "-")
@@ -61,12 +62,15 @@ def _reading(cells: arrow.Array, mark: str) -> Floats | None:
         return None
 
 
-def units(cells: arrow.Array) -> list[str]:
-    """Return the percent and currency signs in a column. A bare number has the empty one."""
-    if not pc.any(pc.match_substring_regex(cells, _UNIT)).as_py():
-        return []
-    signs = pc.replace_substring_regex(cells.drop_null(), "[^%$€£¥]", "")
-    return sorted(signs.unique().to_pylist())
+def units(cells: arrow.Array) -> arrow.Array:
+    """Return each number's percent or currency sign, which may be empty."""
+    return pc.replace_substring_regex(cells, f"[^{_SIGNS}]+", "")
+
+
+def other_units(cells: arrow.Array) -> Ints:
+    """Return the rows whose sign is not that of the first number: 5% and 5 cannot be compared."""
+    codes = arrow.coded(units(cells))[0]
+    return np.flatnonzero(codes > 0)
 
 
 def first_difference(found: dict[str, Floats]) -> int | None:

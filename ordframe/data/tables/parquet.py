@@ -13,7 +13,7 @@ from ordframe.data import arrow
 from ordframe.data.arff.header import Header, parse_header
 from ordframe.data.arff.rows import RowParser
 from ordframe.data.arff.tokens import quote
-from ordframe.data.arff.writer import bag_texts, header_text
+from ordframe.data.arff.writer import bag_texts, header_text, with_exact_date_formats
 from ordframe.data.attribute import Attribute
 from ordframe.data.dataset import Dataset
 from ordframe.data.labels import recoded
@@ -29,6 +29,7 @@ _HEADER_KEY = b"ordframe.arff_header.v1"
 
 def write_parquet(data: Dataset, file: BinaryIO) -> None:
     """Write one typed column per attribute, after the row weights if there are any."""
+    data = with_exact_date_formats(data)
     columns = {WEIGHT_COLUMN: arrow.from_numpy(data.weights)} if data.is_weighted else {}
     columns |= {each.name: _array(data, each) for each in data.attributes}
     table = pa.Table.from_arrays(
@@ -45,7 +46,9 @@ def _array(data: Dataset, attribute: Attribute) -> arrow.Array:
     if attribute.type == "date":
         return codes.cast(pa.timestamp("ms", "UTC"))
     contents = data.contents_of(attribute)
-    texts = arrow.from_texts(bag_texts(contents) if attribute.type == "relational" else contents)
+    texts = arrow.from_texts(
+        bag_texts(attribute, contents) if attribute.type == "relational" else contents
+    )
     if attribute.type != "nominal":
         return texts.take(codes)
     return pa.DictionaryArray.from_arrays(
