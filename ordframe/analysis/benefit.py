@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ordframe.analysis.result import OrderTest
+from ordframe.analysis.result import SIGNIFICANCE, OrderTest
 from ordframe.arrays import Floats
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.significance import TTest
-
-SIGNIFICANCE = 0.05
 
 
 def forms(learner: str) -> tuple[str, str, str]:

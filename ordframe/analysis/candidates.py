@@ -13,7 +13,7 @@ _LEARNERS = ("stump", "naive-bayes", "reptree")
 _WRAPPERS = ("one-vs-all", "frank-hall", "local")
 # With two classes, one-vs-all and Frank-Hall would only fit the plain learner again.
 _BINARY_WRAPPERS = ("lwl",)
-_WHOLE_MODELS = ("ordinal-logistic", "auto")
+_WHOLE_MODELS = ("logistic", "ordinal-logistic", "auto")
 
 
 @dataclass(frozen=True)

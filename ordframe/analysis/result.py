@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from ordframe.analysis.candidates import BASELINE
 from ordframe.arrays import Floats
 from ordframe.detection import Detection
 from ordframe.display import Displayable
@@ -11,6 +12,7 @@ from ordframe.evaluation.significance import Outcome, TTest
 
 OrderSource = Literal["declared", "detected"]
 
+SIGNIFICANCE = 0.05
 _HEADLINE_KEYS = ("conclusion", "reliable", "support", "verdict", "order")
 
 
@@ -90,6 +92,14 @@ class Analysis(Displayable):
         return self.ranking[0]
 
     @property
+    def beats_guessing(self) -> bool:
+        """Whether the best model is significantly better than guessing the commonest class."""
+        # It was picked on these very folds, so the level is shared among all the models.
+        level = SIGNIFICANCE / len(self.ranking)
+        [test] = self.comparison.t_test(self.best.model, BASELINE, self.settings.metric, level)
+        return test.outcome == "win"
+
+    @property
     def order_helped(self) -> bool | None:
         """Whether the order significantly helped any learner; None if that was not tested."""
         return any(test.outcome == "win" for test in self.order_tests) if self.order_tests else None
@@ -107,6 +117,7 @@ class Analysis(Displayable):
             **{key: detection and detection[key] for key in _HEADLINE_KEYS},
             "order_source": self.order_source,
             "best": self.best.model,
+            "beats_guessing": self.beats_guessing,
             "order_helped": self.order_helped,
             "ranking": [asdict(standing) for standing in self.ranking],
             "order_tests": [asdict(test) for test in self.order_tests],

@@ -1,16 +1,23 @@
 """An analysis as three questions with plain answers, and its view on the terminal."""
 
-from ordframe.analysis import Analysis, OrderTest, Standing
-from ordframe.analysis.benefit import SIGNIFICANCE
+from ordframe.analysis import Analysis, OrderTest
 from ordframe.analysis.candidates import BASELINE
 from ordframe.analysis.ordering import contradicts_declared, is_finding
-from ordframe.data.wording import counted
+from ordframe.analysis.result import SIGNIFICANCE
+from ordframe.data.wording import counted, excerpt
 from ordframe.report import detection
 from ordframe.report.console import say, stdout, table
-from ordframe.report.figures import metric_text, score_text
+from ordframe.report.figures import bounded, metric_text, score_text
 from ordframe.report.section import Section
 
 ORDER_QUESTION = "Are the classes ordered?"
+_MEANINGS = {
+    "one-vs-all": "fits a model for each class",
+    "frank-hall": "fits one for each step of the order",
+    "local": "does that on the nearest rows alone",
+    "lwl": "fits a model on the nearest rows alone",
+    "auto": "blends several models",
+}
 _VERDICTS = {"win": "helped", "loss": "hurt", "tie": "unclear"}
 
 
@@ -18,7 +25,7 @@ def summary(analysis: Analysis) -> str:
     """Return the size of the task in one line."""
     return (
         f"{counted(analysis.rows, 'row')}, {counted(analysis.features, 'feature')}, "
-        f"{len(analysis.classes)} classes of {analysis.target}"
+        f"{len(analysis.classes)} classes in the column {excerpt(analysis.target)}"
     )
 
 
@@ -47,7 +54,7 @@ def models_section(analysis: Analysis) -> Section:
             each.model,
             "yes" if each.uses_order else "no",
             score_text(each.score, metric),
-            " to ".join(score_text(end, metric) for end in each.interval),
+            " to ".join(score_text(end, metric) for end in bounded(each.interval, metric)),
             *(score_text(getattr(each, other), other) for other in others),
         ]
         for each in analysis.ranking
@@ -56,13 +63,11 @@ def models_section(analysis: Analysis) -> Section:
     return Section(
         "Which model is best?",
         f"{best.model} ranks first, and is right for {best.accuracy:.1%} of unseen rows.",
-        [*_against_guessing(analysis), *_against_the_rest(analysis)],
+        _lead(analysis),
         table=[header, *rows],
         text_columns=2,
         marked={0},
-        notes=["Rank error is how many classes a prediction is off, on average."]
-        if best.mae is not None
-        else [],
+        notes=_glossary(analysis),
     )
 
 
@@ -84,6 +89,7 @@ def benefit_section(analysis: Analysis) -> Section:
     return Section(
         title,
         _benefit(tests),
+        _gains_without_credit(tests),
         table=[["learner", "metric", "the order", "vs plain", "vs one-vs-all", "p"], *rows],
         text_columns=3,
         marked={place for place, test in enumerate(tests) if test.outcome != "tie"},
@@ -147,27 +153,28 @@ def _show_section(section: Section) -> None:
         say(note, "dim")
 
 
-def _against_guessing(analysis: Analysis) -> list[str]:
-    if analysis.best.model == BASELINE:
+def _glossary(analysis: Analysis) -> list[str]:
+    """Explain the terms that the ranking uses."""
+    used = {each.model.partition(":")[0] for each in analysis.ranking}
+    terms = "; ".join(f"{term} {meaning}" for term, meaning in _MEANINGS.items() if term in used)
+    rank_error = "Rank error is how many classes a prediction is off, on average."
+    return [*([] if analysis.best.mae is None else [rank_error]), f"In the names, {terms}."]
+
+
+def _lead(analysis: Analysis) -> list[str]:
+    """Say how far the best model is ahead of guessing, and of the others."""
+    best, *others = analysis.ranking
+    if best.model == BASELINE:
         return ["It always guesses the commonest class, so no model learned anything of use."]
-    guess = next(each for each in analysis.ranking if each.model == BASELINE)
-    share = f"Always guessing the commonest class ({BASELINE}) is right for {guess.accuracy:.1%}"
-    if _is_close(guess, analysis.best):
-        return [f"{share}, so no model is clearly better than that."]
-    return [f"{share}."]
-
-
-def _against_the_rest(analysis: Analysis) -> list[str]:
-    # The winner was picked on these very folds, so a significance test of it would be unfair.
-    close = [each for each in analysis.ranking[1:] if _is_close(each, analysis.best)]
-    if not close:
-        return []
-    rivals = close[0].model if len(close) == 1 else f"{len(close)} other models"
-    return [f"The lead is narrow: its 95% interval takes in the score of {rivals}."]
-
-
-def _is_close(other: Standing, best: Standing) -> bool:
-    return best.interval[0] <= other.score <= best.interval[1]
+    guess = next(each for each in others if each.model == BASELINE)
+    guessing = f"Always guessing the commonest class ({BASELINE}) is right for {guess.accuracy:.1%}"
+    if not analysis.beats_guessing:
+        return [f"{guessing}, and the lead over that may be chance."]
+    low, high = best.interval
+    close = [each.model for each in others if low <= each.score <= high]
+    rivals = f"{close[0]} scores" if len(close) == 1 else f"{len(close)} other models score"
+    narrow = f"The lead is narrow: {rivals} within the winner's 95% interval."
+    return [f"{guessing}.", *([narrow] if close else [])]
 
 
 def _benefit(tests: list[OrderTest]) -> str:
@@ -182,6 +189,19 @@ def _benefit(tests: list[OrderTest]) -> str:
     if hurt:
         return f"No: the order helped no learner significantly, and it hurt {hurt}."
     return "Not measurably: the order made no significant difference to any learner."
+
+
+def _gains_without_credit(tests: list[OrderTest]) -> list[str]:
+    """Explain a large gain over the plain learner that the verdict does not put down to order."""
+    helped = {test.learner for test in tests if test.outcome == "win"}
+    return [
+        f"frank-hall:{test.learner} beats plain {test.learner}, but not one-vs-all:{test.learner}, "
+        "which knows no order."
+        for test in tests
+        if test.metric == tests[0].metric
+        and test.learner not in helped
+        and test.against_plain.outcome == "win" != test.against_one_vs_all.outcome
+    ]
 
 
 def _order_used(analysis: Analysis) -> list[str]:

@@ -1,6 +1,9 @@
 """How scores are written for people: shares as percentages, the rest as decimals."""
 
+from collections.abc import Sequence
 from math import isnan
+
+import numpy as np
 
 _SHARES = ("accuracy", "off_by_one_accuracy", "minimum_sensitivity")
 
@@ -15,6 +18,11 @@ def score_text(score: float, metric: str, sign: str = "-") -> str:
     if isnan(score):
         return "n/a"
     return format(score, f"{sign}z.1%" if is_share(metric) else f"{sign}z.3f")
+
+
+def bounded(interval: Sequence[float], metric: str) -> Sequence[float]:
+    """Return an interval less the part that a share cannot reach, such as 101%."""
+    return np.clip(interval, 0, 1).tolist() if is_share(metric) else interval
 
 
 def metric_text(metric: str) -> str:

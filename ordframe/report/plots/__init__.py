@@ -8,6 +8,7 @@ from pathlib import Path
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from ordframe.detection import Detection
 from ordframe.errors import UsageError, unknown_name
@@ -79,7 +80,8 @@ def _figure(chosen: Sequence[Picture]) -> Figure:
     rows = [chosen[start : start + _PER_ROW] for start in range(0, len(chosen), _PER_ROW)]
     widths = [[picture.size[0] for picture in row] for row in rows]
     heights = [max(picture.size[1] for picture in row) for row in rows]
-    figure = Figure((max(map(sum, widths)), sum(heights)), layout="constrained")
+    layout = ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.1)
+    figure = Figure((max(map(sum, widths)), sum(heights)), layout=layout)
     strips = figure.subfigures(len(rows), height_ratios=heights, hspace=0.04, squeeze=False)
     for strip, row, ratios in zip(strips.flat, rows, widths, strict=True):
         cells = strip.subfigures(1, len(row), width_ratios=ratios, wspace=0.04, squeeze=False)

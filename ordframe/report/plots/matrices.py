@@ -13,11 +13,12 @@ from ordframe.arrays import Bools, Floats
 from ordframe.detection.result import Detection
 from ordframe.detection.triples import comparable
 from ordframe.report.plots import style
+from ordframe.report.plots.order import FINDINGS
 from ordframe.report.plots.style import Picture
 
 _MOST_NUMBERED = 12
 _SHADES = colormaps["Blues"].with_extremes(bad="#f1f2f4")
-_CELL_CORNERS = 0.42 * np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)])
+_CELL_CORNERS = 0.5 * np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)])
 
 
 def separability(found: Detection) -> Picture:
@@ -27,22 +28,21 @@ def separability(found: Detection) -> Picture:
     shades = np.minimum(scores, top)
     np.fill_diagonal(shades, np.nan)
     broken = violating_cells(comparable(scores))
+    remark = "Orange breaks the order." if broken.any() else "No pair breaks the order."
+    remark = remark if found.conclusion in FINDINGS else "The order is only a guess."
 
     def draw(ax: Axes) -> None:
-        marks = "Orange breaks the order." if broken.any() else "No pair breaks the order."
-        style.set_frame(ax, "How far apart the classes are", f"Darker is further apart. {marks}")
+        style.set_frame(ax, "How far apart the classes are", f"Darker is further apart. {remark}")
         # Most measures are squared distances, whose roots shade evenly.
         _heat_map(ax, labels, shades, PowerNorm(0.5, 0, top), scores, found.measure)
-        outlines = np.argwhere(broken)[:, np.newaxis] + _CELL_CORNERS
-        width = min(2, 30 / len(labels))
-        ax.add_collection(PolyCollection(list(outlines), fc="none", ec=style.ORANGE, lw=width))
+        _outline(ax, broken, style.ORANGE, min(2, 36 / len(labels)))
 
     return Picture(
         draw,
         _size(labels),
         "Each cell scores how well two classes separate. If the classes are ordered, every row "
-        "darkens on the way out from the diagonal. An outlined pair is closer together than a "
-        "class between them is to one of them.",
+        "darkens on the way out from the diagonal. An orange outline marks a cell that is too "
+        "light for its place.",
     )
 
 
@@ -62,17 +62,17 @@ def confusion(counts: Floats, classes: Sequence[Any], model: str) -> Picture:
     shares = np.divide(counts, totals, out=np.full_like(counts, np.nan), where=totals > 0)
 
     def draw(ax: Axes) -> None:
-        right = f"{np.trace(counts) / (counts.sum() or 1):.1%}"
-        subtitle = f"{style.shortened([model], 34)[0]} is right for {right} of rows."
+        subtitle = f"Model: {style.shortened([model], 44)[0]}"
         style.set_frame(ax, "Where the predictions land", subtitle, "predicted", "actual")
         numbers = np.where(counts > 0, counts, np.nan)
         _heat_map(ax, labels, shares, Normalize(0, 1), numbers, "share of the actual class")
+        _outline(ax, np.eye(len(labels), dtype=bool), style.INK, min(1.3, 15 / len(labels)))
 
     return Picture(
         draw,
         _size(labels),
-        "Each row shows what the model predicted for one class, on rows that it had not seen. "
-        "Right answers lie on the diagonal. Darker cells hold more of their class.",
+        "Each row shows what the model predicted for one class. The outlined diagonal holds the "
+        "right answers. Darker cells hold more of their class.",
     )
 
 
@@ -83,10 +83,11 @@ def _heat_map(
     edges = np.arange(len(labels) + 1) - 0.5
     if len(labels) <= _MOST_NUMBERED:
         ax.pcolormesh(edges, edges, shades, cmap=_SHADES, norm=norm, ec="white", lw=1)
+        font = np.clip(64 / len(labels), 8, 12)
         for row, column in np.argwhere(~np.isnan(shades) & ~np.isnan(numbers)):
             colour = "white" if norm(shades[row, column]) > 0.6 else style.INK
             text = _number(numbers[row, column])
-            ax.text(column, row, text, ha="center", va="center", size=8, color=colour)
+            ax.text(column, row, text, ha="center", va="center", size=font, color=colour)
     else:
         image = ax.imshow(shades, _SHADES, norm, aspect="auto", interpolation="none")
         bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.02, 0.25, 0.02, 0.5)))
@@ -97,6 +98,12 @@ def _heat_map(
     size = min(style.FONT_SIZE, 0.8 * 72 * _side(labels) / len(labels))
     style.set_labels(ax, "y", labels, size=size)
     style.set_labels(ax, "x", labels, size=size, **_slant(labels))
+
+
+def _outline(ax: Axes, cells: Bools, colour: str, width: float) -> None:
+    squares = np.argwhere(cells)[:, np.newaxis] + _CELL_CORNERS
+    outlines = PolyCollection(list(squares), fc="none", ec=colour, lw=width, clip_on=False)
+    ax.add_collection(outlines, autolim=False)
 
 
 def _number(value: float) -> str:

@@ -10,7 +10,7 @@ from ordframe.errors import UsageError
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.result import Evaluation
 from ordframe.evaluation.significance import Estimate
-from ordframe.report.figures import is_share, metric_text, score_text
+from ordframe.report.figures import bounded, is_share, metric_text, score_text
 from ordframe.report.plots import style
 from ordframe.report.plots.intervals import Row, draw_rows, size_of
 from ordframe.report.plots.matrices import confusion
@@ -21,7 +21,7 @@ _LONGEST_SPEC = 44
 _TITLE = "How the models compare"
 _CAPTION = (
     "Each dot is a model's mean score on rows that it had not seen, and its bar is the 95% "
-    "confidence interval. Paired tests can tell two models apart even where their bars overlap."
+    "confidence interval."
 )
 
 
@@ -78,8 +78,8 @@ def _summary(table: Comparison, metric: str) -> Picture:
     # Data sets share no rows, so their interval needs no correction for overlap.
     estimates = [Estimate.of(row, test_to_training=0) for row in means - means[0]]
     rows = [
-        _row(label, estimate.mean, estimate.interval(0.95), metric)
-        for label, estimate in zip(labels, estimates, strict=True)
+        Row(label, each.mean, each.interval(0.95), figure=score_text(each.mean, metric, "+"))
+        for label, each in zip(labels, estimates, strict=True)
     ]
     subtitle = f"Difference from the first model, over {len(table.datasets)} data sets."
     return Picture(
@@ -94,7 +94,7 @@ def _row(
     label: str, score: float, interval: Sequence[float], metric: str, stands_out: bool = True
 ) -> Row:
     colour = style.BLUE if stands_out else style.GREY
-    return Row(label, score, interval, colour, score_text(score, metric))
+    return Row(label, score, bounded(interval, metric), colour, score_text(score, metric))
 
 
 def _axis_label(table: Comparison, metric: str) -> str:

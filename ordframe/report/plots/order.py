@@ -10,6 +10,8 @@ from ordframe.report.plots import style
 from ordframe.report.plots.intervals import Row, draw_rows, size_of
 from ordframe.report.plots.style import Picture
 
+FINDINGS = ("ordered", "partly-ordered")
+
 # The title carries the evidence, so that the picture cannot pass off noise as a finding.
 _TITLES = {
     "ordered": ("The classes are ordered", "Resampling keeps each class in its place."),
@@ -22,7 +24,7 @@ _TITLES = {
 
 def positions(found: Detection) -> Picture:
     """Picture each class as a dot on the order's axis, with the range over the resamples."""
-    is_finding = found.conclusion in ("ordered", "partly-ordered")
+    is_finding = found.conclusion in FINDINGS
     doubtful = {label for pair in found.uncertain for label in pair}
     colours = [
         (style.ORANGE if label in doubtful else style.BLUE) if is_finding else style.GREY

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 from typing import Any, Literal
 
 from matplotlib.axes import Axes
@@ -37,11 +38,27 @@ class Picture:
 
 
 def shortened(labels: Iterable[object], limit: int = 30) -> list[str]:
-    """Return the labels as literal text, cutting the middle from long ones, yet all distinct."""
+    """Return the labels as literal text, all distinct, and cut down if any is past the limit."""
+    texts = [literal(label) for label in labels]
+    if len(texts) > 1 and max(map(len, texts)) > limit:
+        texts = _without_shared_words(texts)
     head, tail = limit - 1 - limit // 3, limit // 3
-    texts = [t if len(t) <= limit else f"{t[:head]}…{t[-tail:]}" for t in map(literal, labels)]
+    texts = [text if len(text) <= limit else f"{text[:head]}…{text[-tail:]}" for text in texts]
     uses = Counter(texts)
     return [text if uses[text] == 1 else f"{text} #{n}" for n, text in enumerate(texts, 1)]
+
+
+def _without_shared_words(texts: Sequence[str]) -> list[str]:
+    """Put an ellipsis for the words with which all the texts begin, and all end."""
+    split = [text.split(" ") for text in texts]
+    start = _shared_length(words[:-1] for words in split)
+    end = _shared_length(words[:start:-1] for words in split)
+    opening, closing = "…" * bool(start), "…" * bool(end)
+    return [opening + " ".join(words[start : len(words) - end]) + closing for words in split]
+
+
+def _shared_length(lists: Iterable[list[str]]) -> int:
+    return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*lists, strict=False))))
 
 
 def width_of(labels: Iterable[str]) -> float:

@@ -1,0 +1,58 @@
+import json
+import math
+import unicodedata
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.console import Console
+
+from ordframe.report import console
+
+
+@given(st.text(st.characters(exclude_categories=())))
+def test_literal_text_is_one_line_without_control_characters(text):
+    shown = console.literal(text)
+    assert not {"Cc", "Cs", "Zl", "Zp"} & set(map(unicodedata.category, shown))
+    assert console.literal(shown) == shown
+
+
+def test_sentences_and_tables_keep_markup_as_text(capsys):
+    label = "[/red] :smile: <b> 低い \x1b[31m\u202e"
+    console.say(label, "bold")
+    console.stdout.print(console.table([label], [[label]]))
+    assert capsys.readouterr().out.count(r"[/red] :smile: <b> 低い \x1b[31m\u202e") == 3
+
+
+def test_a_sentence_in_a_pipe_is_one_line(capsys):
+    console.say("word " * 100)
+    assert capsys.readouterr().out.count("\n") == 1
+
+
+def test_a_long_cell_is_folded_and_not_cut(capsys):
+    console.stdout.print(console.table(["name", "n"], [["x" * 500, 1]]))
+    assert capsys.readouterr().out.count("x") == 500
+
+
+def test_json_is_strict(capsys):
+    scores = np.array([[np.inf, -np.inf], [np.nan, 0.5]])
+    console.print_json({"scores": scores, np.int64(1): (np.float32(2), np.True_, math.inf)})
+    assert json.loads(capsys.readouterr().out, parse_constant=ValueError) == {
+        "scores": [["Infinity", "-Infinity"], [None, 0.5]],
+        "1": [2.0, True, "Infinity"],
+    }
+
+
+def test_the_progress_bar_shows_only_on_a_terminal(capsys, monkeypatch):
+    with console.progress_bar("Working") as progress:
+        progress(1, 4)
+    assert capsys.readouterr() == ("", "")
+
+    terminal = Console(stderr=True, force_terminal=True, force_interactive=True)
+    monkeypatch.setattr(console, "stderr", terminal)
+    with console.progress_bar("Working [/red]") as progress:
+        progress(1, 4)
+    out, err = capsys.readouterr()
+    assert out == ""
+    assert "Working [/red]" in err
+    assert "25%" in err
