@@ -28,6 +28,7 @@ _ZONE_HOURS = {
 _ZONE = r"(?:GMT)?[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?|" + "|".join(_ZONE_HOURS)
 _PIECE = re.compile(r"'((?:[^']|'')++)'|''|([A-Za-z])\2*|[^A-Za-z']+|'")
 _NUMERIC_LETTERS = "yYMwWDdFuHkKhmsS"
+_PLAIN_FIELDS = {"y": "year", "M": "month", "d": "day", "H": "hour", "m": "minute", "s": "second"}
 _SYNONYMS = {"L": "M", "z": "Z"}
 
 
@@ -171,9 +172,9 @@ def _sunday(moment: datetime) -> datetime:
 
 
 def _field_of(moment: datetime, letter: str) -> int:
+    if letter in _PLAIN_FIELDS:
+        return int(getattr(moment, _PLAIN_FIELDS[letter]))
     match letter:
-        case "y" | "M" | "d" | "H" | "m" | "s":
-            return moment.timetuple()["yMdHms".index(letter)]
         case "S":
             return moment.microsecond // 1000
         case "h" | "k":

@@ -117,6 +117,7 @@ def test_numbered_labels_are_kept_with_a_note(read):
     data = read("doors,y\n" + "2,a\n3,b\n4,a\n5+,b\n" * 5)
     assert data.attributes[0].labels == ["2", "3", "4", "5+"]
     assert "both numbers and text" in data.notes[0]
+    assert read("x,y\n" + "0,1\n0,2\n" * 200 + "0,U\n" * 11).classes == ["1", "2", "U"]
 
 
 def test_ids_are_kept_but_are_no_features(read):

@@ -46,7 +46,10 @@ def _with_exact_format(data: Dataset, attribute: Attribute) -> Attribute:
         return replace(attribute, children=inner.attributes)
     if attribute.type == "date":
         dates = np.unique(data.values[:, data.index(attribute.name)])
-        if not all(map(DateFormat(attribute.date_format).keeps, dates[~np.isnan(dates)].tolist())):
+        dates = dates[~np.isnan(dates)]
+        if attribute.date_format == DEFAULT_DATE_FORMAT:  # It can lose only milliseconds.
+            dates = dates[dates % 1000 != 0]
+        if not all(map(DateFormat(attribute.date_format).keeps, dates.tolist())):
             return replace(attribute, date_format=f"{DEFAULT_DATE_FORMAT}.SSS")
     return attribute
 

@@ -38,6 +38,7 @@ _LOCAL_DAYS = (
 _LOCAL_DATE = re.compile(r"(?=.*\d{4}|\d\d?[/-]\w+[/-]\d\d\b)\w+[/. -]\w+,?[/. -]\d+( [\d:]+)?")
 _TIMES = ("", " H:mm", " H:mm:ss")
 _MOST_NUMBERED_LABELS = 30
+_MOST_TYPOS = 10
 
 
 def blanked(cells: arrow.Array, markers: Sequence[str]) -> arrow.Array:
@@ -105,7 +106,8 @@ def _mixes_numbers_and_text(
         strays = numbers.other_units(cells)
     distinct = cells.take(arrow.from_numpy(np.flatnonzero(is_any_number))).unique().to_pylist()
     could_be_labels = len(distinct) <= _MOST_NUMBERED_LABELS and all(map(str.isdigit, distinct))
-    if not len(strays) or (could_be_labels and len(strays) > math.ceil(0.05 * len(cells))):
+    are_typos = len(strays) <= min(_MOST_TYPOS, math.ceil(len(cells) / 20))
+    if not len(strays) or (could_be_labels and not are_typos):
         return True
     row = int(strays[0])
     option = "--nominal" if is_number[row] or not is_any_number[row] else "--decimal or --nominal"

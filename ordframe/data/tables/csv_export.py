@@ -9,6 +9,7 @@ from ordframe.data.arff.writer import bag_texts
 from ordframe.data.attribute import Attribute
 from ordframe.data.dataset import Dataset
 from ordframe.data.dates import to_datetime
+from ordframe.data.labels import used_codes
 from ordframe.data.spelling import Speller, glue, line_blocks, spell, with_coded_dates
 from ordframe.data.tables.cells import MISSING_TEXT
 from ordframe.data.tables.columns import WEIGHT_COLUMN
@@ -56,15 +57,20 @@ def csv_losses(data: Dataset) -> list[str]:
     if names := [each.name for each in data.attributes if each.type == "relational"]:
         losses.append(f"The nested rows of {listing(names)} were written as text.")
     for attribute in data.attributes:
-        fragile = [
-            each for each in attribute.labels if each in MISSING_TEXT or each != each.strip()
-        ]
-        if fragile:
+        if fragile := _fragile_texts(data, attribute):
             losses.append(
                 f"In CSV, {listing(fragile)} in {excerpt(attribute.name)} will be read as missing "
                 "or without outer spaces."
             )
     return losses
+
+
+def _fragile_texts(data: Dataset, attribute: Attribute) -> list[str]:
+    if attribute.type not in ("nominal", "string"):
+        return []
+    contents, codes = data.contents_of(attribute), data.values[:, data.index(attribute.name)]
+    used = (contents[code] for code in used_codes(codes))
+    return [text for text in used if text in MISSING_TEXT or text != text.strip()]
 
 
 def _texts(data: Dataset, attribute: Attribute, dates: list[float]) -> list[str]:

@@ -18,6 +18,7 @@ from ordframe.errors import DataError, UsageError, unknown_name
 
 MAX_SHEET_CELLS = 50_000_000
 
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError)
 _CELL = re.compile(rb"""<(?:\w+:)?c [^<>]*?\br=["']([A-Za-z]{1,8})(\d{1,12})["'][^<>]*(?<!/)>""")
 _SHARED_TEXT = re.compile(rb"<si>(?:[^<]++|<(?!/?si>))*+")
 _TEXT_USE = re.compile(rb't="s"[^<>]*+><v>(\d{1,12})<')
@@ -36,7 +37,9 @@ def read_excel(path: Path, relation: str, dialect: Dialect) -> Dataset:
         with calamine.CalamineWorkbook.from_path(path) as book:
             names = book.sheet_names
             name, rows = _sheet(book, dialect.sheet)
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
+    except PermissionError:
+        raise
+    except (calamine.CalamineError, *_ZIP_FAULTS) as error:
         raise DataError(
             f"this is not a sound workbook ({excerpt(str(error))}). Save it again as .xlsx, "
             "without a password."
