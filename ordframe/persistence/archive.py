@@ -9,7 +9,6 @@ from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from ordframe import __version__
-from ordframe.data.limits import check_expansion
 from ordframe.errors import DataError
 
 FORMAT = "ordframe model"
@@ -17,6 +16,8 @@ FORMAT_VERSION = 1
 
 _HEADER = "model.json"
 _STATE = "model.skops"
+# The quickest level of compression, which is the one used, shrinks even zeros only 230 times.
+_MOST_EXPANSION = 300
 _PICKLE_START = b"\x80"
 _JAVA_START = b"\xac\xed"
 _ZIP_START = b"PK"
@@ -67,7 +68,8 @@ def _check_start(start: bytes) -> None:
 def _verified_state(archive: ZipFile, size: int) -> bytes:
     if not {_HEADER, _STATE} & set(archive.namelist()):
         raise _foreign()
-    check_expansion(size, sum(member.file_size for member in archive.infolist()))
+    if sum(member.file_size for member in archive.infolist()) > _MOST_EXPANSION * size:
+        raise _damaged()
     header = json.loads(archive.read(_HEADER))
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise _foreign()

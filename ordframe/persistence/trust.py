@@ -18,33 +18,30 @@ _SCIKIT_LEARN_TREES = {
 
 def refused_types(names: Iterable[str]) -> list[str]:
     """Return those of the dotted names that may not be loaded. No name causes an import."""
-    packages = _learner_packages()
-    return [name for name in names if not (name in _SCIKIT_LEARN_TREES or _is_own(name, packages))]
+    homes = _learner_modules()
+    return [name for name in names if not (name in _SCIKIT_LEARN_TREES or _is_own(name, homes))]
 
 
-def _learner_packages() -> set[str]:
-    """Import every registered learner and wrapper, and return the packages that they are in."""
-    packages = set()
+def _learner_modules() -> set[str]:
+    """Import every registered learner and wrapper, and return the modules that define them."""
+    modules = set()
     for registry in (learners, wrappers):
         for name in registry.names():
             with suppress(UsageError):  # A broken plugin matters only to the models that use it.
-                packages.add(_package(registry.get(name).__module__))
-    return packages
+                modules.add(registry.get(name).__module__)
+    return modules
 
 
-def _is_own(name: str, packages: set[str]) -> bool:
-    """Whether a name is that of a learner or a plain record, defined in one of the packages."""
+def _is_own(name: str, homes: set[str]) -> bool:
+    """Whether it names a learner, a class beside a registered one, or a record in its package."""
     module, _, class_name = name.rpartition(".")
-    if _package(module) not in packages or module not in sys.modules:
-        return False
-    found = vars(sys.modules[module]).get(class_name)
+    found = vars(sys.modules[module]).get(class_name) if sys.modules.get(module) else None
     if not isinstance(found, type) or found.__module__ != module:
         return False
-    return issubclass(found, BaseLearner) or is_dataclass(found) or _is_named_tuple(found)
-
-
-def _is_named_tuple(cls: type) -> bool:
-    return issubclass(cls, tuple) and hasattr(cls, "_fields")
+    if issubclass(found, BaseLearner) or module in homes:
+        return True
+    is_record = is_dataclass(found) or (issubclass(found, tuple) and hasattr(found, "_fields"))
+    return is_record and _package(module) in map(_package, homes)
 
 
 def _package(module: str) -> str:

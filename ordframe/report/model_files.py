@@ -14,9 +14,8 @@ from ordframe.report.weka import show_report
 def show_saved(saved: Mapping[str, Any]) -> None:
     classes = (" < " if saved["has_order"] else ", ").join(saved["classes"])
     say(f"Saved {saved['model']} to {saved['out']}.")
-    say(
-        f"It predicts {saved['target']} ({classes}) from {counted(len(saved['features']), 'column')}."
-    )
+    columns = counted(len(saved["features"]), "column")
+    say(f"It predicts {saved['target']} ({classes}) from {columns}.")
     for note in saved["notes"]:
         say(note)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ordframe.data import Dataset, read
 from ordframe.data.labels import reordered
+from ordframe.data.wording import listing
 from ordframe.errors import UsageError
 from ordframe.learner import BaseLearner
 from ordframe.persistence import load
@@ -17,7 +18,7 @@ from ordframe.weka.models import class_of
 from ordframe.weka.ranges import column_at
 
 
-def read_training(path: Path, class_column: str | None) -> Dataset:
+def read_training(path: Path, class_column: str | None, *, needs_order: bool) -> Dataset:
     data = _labels_by_first_appearance(read(path))
     target = data.attributes[column_at(class_column or "last", len(data.attributes), "-c")]
     if target.type not in ("nominal", "string"):
@@ -25,7 +26,13 @@ def read_training(path: Path, class_column: str | None) -> Dataset:
             f"The class {target.name!r} is {target.type}, and regression is not supported. Choose "
             "a nominal one with -c, or make classes with `ordframe convert IN OUT --bins N`."
         )
-    return data.with_target(target.name)
+    data = data.with_target(target.name)
+    if needs_order and not data.has_order:
+        raise UsageError(
+            f"{path} declares no order for the classes {listing(data.classes)}. Make an ARFF file "
+            "that does, lowest first, with `ordframe convert IN OUT.arff --order A,B,C`."
+        )
+    return data
 
 
 def load_model(path: Path, class_name: str, class_column: str | None) -> BaseLearner:
@@ -51,4 +58,4 @@ def _labels_by_first_appearance(data: Dataset) -> Dataset:
             order = [attribute.labels[int(code)] for code in seen]
             listed, values[:, at] = reordered(attribute, values[:, at], order)
             attributes[at] = replace(listed, has_order=False)
-    return replace(data, attributes=attributes, values=values)
+    return replace(data, attributes=attributes, cells=values)

@@ -39,7 +39,10 @@ class _Run:
         else:
             scheme = command.scheme()
             self.model, self.style = specs.model(scheme.estimator()), scheme.innermost.style
-            self.training = read_training(command.source, command.class_column)
+            is_ordinal = any(layer.uses_order for layer in self.model._layers())
+            self.training = read_training(
+                command.source, command.class_column, needs_order=is_ordinal
+            )
             self.target = self.training.target
             _mention(self.training.notes)
         self.test = read(command.test) if command.test else None

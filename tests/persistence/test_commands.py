@@ -1,0 +1,80 @@
+"""`ordframe train` and `ordframe predict`."""
+
+import csv
+import json
+
+import pytest
+
+import ordframe as of
+
+TRAINING = (
+    "size,colour,grade\n" + "1,red,low\n2,red,low\n5,blue,=1+1\n6,blue,=1+1\n9,red,high\n" * 3
+)
+
+
+@pytest.fixture
+def predict(cli, tmp_path, monkeypatch):
+    """Train a model, and return a function that applies it to the text of a CSV file."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "old.csv").write_text(TRAINING)
+    cli("train", "old.csv", "--order", "low,=1+1,high", "--model", "naive-bayes", "--out", "m")
+
+    def run(text, *options):
+        (tmp_path / "new.csv").write_text(text)
+        return cli("predict", "m", "new.csv", *options)
+
+    return run
+
+
+def test_it_writes_the_row_the_class_and_probabilities_in_rank_order(predict, tmp_path):
+    assert predict("size,colour\n1,red\n5,blue\n9,red\n", "--out", "p.csv") == (0, "", "")
+    header, *rows = csv.reader((tmp_path / "p.csv").read_text().splitlines())
+    assert header == ["row", "predicted", "p(low)", "p(=1+1)", "p(high)"]
+    assert [row[:2] for row in rows] == [["1", "low"], ["2", "'=1+1"], ["3", "high"]]
+    assert [float(row[2 + rank]) > 0.9 for rank, row in enumerate(rows)] == [True] * 3
+
+
+def test_columns_and_labels_are_matched_by_name(predict):
+    plain = predict("size,colour\n5,blue\n1,red\n")
+    assert predict("grade,colour,note,size\nodd,blue,x,5\n,red,y,1\n")[1] == plain[1]
+    assert predict("size,colour\n1,red\n")[1].endswith(plain[1].splitlines()[2][1:] + "\n")
+
+
+def test_an_unseen_label_counts_as_missing_and_is_named(predict):
+    code, out, err = predict("size,colour\n3,pink\n3,\n")
+    _, unseen, missing = out.splitlines()
+    assert (code, unseen[1:]) == (0, missing[1:])
+    assert "'pink'" in err
+
+
+def test_a_missing_column_is_named(predict):
+    code, out, err = predict("size,other\n1,2\n")
+    assert (code, out) == (1, "")
+    assert "'colour'" in err
+
+
+def test_json(predict):
+    answer = json.loads(predict("size,colour\n9,red\n", "--json")[1])
+    assert (answer["classes"], answer["predicted"]) == (["low", "=1+1", "high"], ["high"])
+
+
+def test_no_input_is_overwritten(predict, cli):
+    assert "would replace" in predict("size,colour\n1,red\n", "--out", "m")[2]
+    assert "would replace" in cli("train", "old.csv", "--out", "old.csv")[2]
+
+
+def test_the_default_model_is_auto_and_the_order_can_be_detected(cli, samples, tmp_path):
+    data, model = tmp_path / "iris.csv", tmp_path / "m"
+    of.read(samples / "iris.arff").write(data)
+    assert "no order" in cli("train", data, "--model", "frank-hall:stump", "--out", model)[2]
+    saved = json.loads(cli("train", data, "--order", "detect", "--out", model, "--json")[1])
+    assert (saved["model"].partition("(")[0], saved["classes"][1]) == ("auto", "versicolor")
+    assert of.load(model).order_[1] == "versicolor"
+
+
+def test_a_binned_target_is_predicted_as_its_bins(cli, samples, tmp_path):
+    file, model = samples / "numeric_target.arff", tmp_path / "m"
+    _, out, _ = cli("train", file, "--bins", 3, "--model", "J48 -M 5", "--out", model)
+    bins = of.read(file, bins=3).classes
+    assert " < ".join(bins) in out
+    assert set(json.loads(cli("predict", model, file, "--json")[1])["predicted"]) == set(bins)
