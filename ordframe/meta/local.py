@@ -16,6 +16,7 @@ from ordframe.meta.neighbourhoods import (
     shared_neighbourhoods,
 )
 from ordframe.meta.neighbours import DISTANCES, NeighbourIndex
+from ordframe.meta.selection import SELECTIONS, select_rows
 from ordframe.ordinal import OrdinalLearner
 from ordframe.parallel import blocks, thread_map
 from ordframe.parameters import check_choice, check_whole
@@ -94,6 +95,8 @@ class LocalOrdinalClassifier(OrdinalLearner, LocallyWeightedClassifier):
     ----------
     learner, k, kernel, distance : As for `LocallyWeightedClassifier`.
     order, rule, decision : As for `FrankHallClassifier`.
+    selection : None stores all rows, "edit" drops noisy ones, and "halve" also keeps just one of
+        each pair of near twins.
     """
 
     def __init__(
@@ -106,11 +109,13 @@ class LocalOrdinalClassifier(OrdinalLearner, LocallyWeightedClassifier):
         order: Any = None,
         rule: str = "smoothed",
         decision: str = "mode",
+        selection: str | None = None,
     ) -> None:
         super().__init__(learner, k=k, kernel=kernel, distance=distance)
         self.order = order
         self.rule = rule
         self.decision = decision
+        self.selection = selection
 
     def _local_model(self) -> BaseLearner:
         return FrankHallClassifier(as_learner(self.learner), rule=self.rule)
@@ -118,3 +123,16 @@ class LocalOrdinalClassifier(OrdinalLearner, LocallyWeightedClassifier):
     def _check_params(self) -> None:
         super()._check_params()
         check_choice("rule", self.rule, RULES)
+        if self.selection is not None:
+            check_choice("selection", self.selection, SELECTIONS)
+
+    def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
+        if self.selection is not None:
+            rows = select_rows(self.selection, X, y, weights, schema)
+            X, y, weights = X[rows], y[rows], weights[rows]
+        super()._fit(X, y, weights, schema)
+
+    def _predict_batch(self, batch: Batch) -> Floats:
+        if self.selection is not None:  # Its neighbours are not those that other models share.
+            return BaseLearner._predict_batch(self, batch)
+        return super()._predict_batch(batch)
