@@ -1,5 +1,8 @@
 """The `compare` command."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -34,7 +37,9 @@ def compare(
         str | None, typer.Option(metavar="SPEC", help="The model to beat. Default: the first.")
     ] = None,
     significance: Annotated[float, typer.Option(metavar="P", help="The t-test's level.")] = 0.05,
-    format: Annotated[Format, typer.Option(help="Of the printed table.")] = Format.TERMINAL,
+    format: Annotated[
+        Format, typer.Option(metavar="NAME", help="Print terminal, markdown, latex, csv or json.")
+    ] = Format.TERMINAL,
     out: Annotated[
         list[Path] | None,
         typer.Option(
@@ -83,7 +88,8 @@ def compare(
     if plot:
         check_plot(plot, files)
     datasets = [options.load(file) for file in files]
-    with console.progress_bar("Comparing") as progress:
+    cache = None if no_cache else cache or default_folder()
+    with _telling_how_to_resume(cache), console.progress_bar("Comparing") as progress:
         table = evaluation.compare(
             model,
             datasets,
@@ -92,17 +98,27 @@ def compare(
             seed,
             order=DETECT if options.detects_order else None,
             metrics=[metric],
-            cache=None if no_cache else cache or default_folder(),
+            cache=cache,
             scheduler=scheduler,
             progress=progress,
         )
     view = View(table, metric, baseline or model[0], significance)
-    results.show(view, Format.JSON if json else format)
     for path in outputs:
         results.write(view, path)
+    results.show(view, Format.JSON if json else format)
     if plot:
         from ordframe.report.plots import save_plot
 
         save_plot(table, plot, metric)
     if table.failures:
         raise typer.Exit(1)
+
+
+@contextmanager
+def _telling_how_to_resume(cache: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        if cache:
+            print("Stopped. Finished runs are kept, and the same command resumes.", file=sys.stderr)
+        raise

@@ -65,13 +65,13 @@ def evaluate(
             f"No row of {test} has a class in the column {data.target.name!r}. "
             "Label some, or add --predictions FILE to get the predictions alone."
         )
+    if predictions:
+        write_csv(predictions, prediction_rows(result))
     extra = {name: result.score(name) for name in metric or ()}
     if json:
         console.print_json(result.to_dict() | extra | {"probabilities": result.probabilities})
     else:
         show(result, result.scores() | extra)
-    if predictions:
-        write_csv(predictions, prediction_rows(result))
     if plot:
         from ordframe.report.plots import save_plot
 

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from ordframe.arrays import Floats, Ints
 from ordframe.batch import Batch
 from ordframe.errors import UsageError
 from ordframe.evaluation.task import Fold, Task
 from ordframe.learner import BaseLearner
-from ordframe.parallel import blocks
+from ordframe.parallel import blocks, thread_count
 from ordframe.reordered import Reordered
 from ordframe.specs import describe
 
 # A batch holds 16 bytes for each training row of each fold, and models add to that.
-_BATCH_ROWS = 10_000_000
+_BATCH_ROWS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +48,8 @@ def is_batched(model: BaseLearner) -> bool:
 
 
 def batches(task: Task, folds: Sequence[Fold]) -> Iterator[tuple[Sequence[Fold], Batch]]:
-    """Yield the folds in as few batches as memory allows, for all models to share."""
-    for block in blocks(len(folds), _BATCH_ROWS // len(task.y)):
+    """Yield the folds in batches for all models to share: small, but with work for every core."""
+    for block in blocks(len(folds), max(_BATCH_ROWS // len(task.y), thread_count())):
         yield folds[block], task.batch(folds[block])
 
 
@@ -65,4 +67,11 @@ def answer_queries(task: Task, model: BaseLearner, training: Ints, queries: Floa
 def answer_fold(task: Task, model: BaseLearner, fold: Fold) -> tuple[Ints, Answers]:
     """Return a fold's test rows and the answers for them."""
     training, test = fold
-    return test, answer_queries(task, model, training, task.X[test])
+    # Sums by BLAS may depend on its thread count, and a fold must come out the same anywhere.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        return test, answer_queries(task, model, training, task.X[test])
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -3,6 +3,8 @@
 import logging
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import ordframe
@@ -19,7 +21,7 @@ _SECONDS_TO_CONNECT = 10
 def run_on_cluster(plans: Sequence[Plan], protocol: Protocol, address: str) -> None:
     """Finish the plans. The scheduler gives a lost worker's runs to another."""
     distributed = _import_distributed()
-    with _connect(distributed, address) as client:
+    with _without_client_log(), _connect(distributed, address) as client:
         if not client.nthreads():
             logging.getLogger("ordframe").info("Waiting for a worker to join %s.", address)
         jobs = {}
@@ -36,13 +38,14 @@ def run_on_cluster(plans: Sequence[Plan], protocol: Protocol, address: str) -> N
             plan.record(seed, [(n, explain(fault)) for n in names] if fault else future.result())
 
 
+@dataclass(frozen=True, eq=False)
 class _Job:
     """One run, as a function of the task."""
 
-    def __init__(
-        self, protocol: Protocol, models: Mapping[str, BaseLearner], seed: int, version: str
-    ) -> None:
-        self.protocol, self.models, self.seed, self.version = protocol, models, seed, version
+    protocol: Protocol
+    models: Mapping[str, BaseLearner]
+    seed: int
+    version: str
 
     def __call__(self, task: Task) -> list[tuple[str, Outcome]]:
         if self.version != ordframe.__version__:
@@ -67,6 +70,17 @@ def _share(client: Any, task: Task) -> Any:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         return client.submit(lambda: task, pure=False)
+
+
+@contextmanager
+def _without_client_log() -> Iterator[None]:
+    """Hide the tracebacks that Dask logs on losing its scheduler, which we report in one line."""
+    log = logging.getLogger("distributed.client")
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled
 
 
 def _import_distributed() -> Any:

@@ -28,7 +28,7 @@ from ordframe.metric import ConfusionMetric
 from ordframe.parameters import check_whole
 from ordframe.specs import array_model, describe
 
-MAX_RUNS = 100_000
+MAX_CONFUSION_CELLS = 50_000_000
 
 _log = logging.getLogger("ordframe")
 
@@ -57,8 +57,6 @@ def compare(
     a data set is listed in the result's `failures`, and the others finish.
     """
     check_whole("runs", runs, 1)
-    if runs > MAX_RUNS:
-        raise UsageError(f"{runs:,} runs are past the limit. Ask for at most {MAX_RUNS:,}.")
     check_seed(seed)
     learners = {name: build(m, order) for name, m in _named("model", models, describe).items()}
     loaded = _loaded(datasets, order)
@@ -69,7 +67,7 @@ def compare(
         for name, data in loaded.items()
     ]
     for plan in plans:
-        plan.task.check_folds(folds)
+        _check_size(plan.task, runs, folds)
     protocol = _protocol(folds, metrics, has_order=any(plan.task.has_order for plan in plans))
     _enrol(plans, loaded, learners, protocol, cache)
     if scheduler is None:
@@ -123,6 +121,16 @@ def _counter(progress: Callable[[int, int], None] | None, total: int) -> Callabl
                 progress(done, total)
 
     return advance
+
+
+def _check_size(task: Task, runs: int, n_folds: int) -> None:
+    task.check_folds(n_folds)
+    n_classes = task.schema.n_classes
+    if runs * n_folds > (most := MAX_CONFUSION_CELLS // n_classes**2):
+        raise UsageError(
+            f"{runs:,} runs of {n_folds:,} folds are past the limit for {n_classes} classes. "
+            f"Ask for at most {most:,} folds in all."
+        )
 
 
 def _protocol(n_folds: int, extra: Sequence[str], *, has_order: bool) -> Protocol:

@@ -51,9 +51,11 @@ def _run_unbatched(plan: Plan, name: str, protocol: Protocol, processes: Process
     folds = (fold for seed in seeds for fold in task.folds(n_folds, seed))
     answer = partial(answer_fold, task, plan.unbatched[name])
     answers = processes.map(answer, folds, len(seeds) * n_folds)
-    try:
-        for seed in seeds:
-            plan.record(seed, [(name, protocol.score(task, islice(answers, n_folds)))])
-        next(answers, None)  # Lets joblib see the end of its work.
-    except Exception as fault:  # Whatever a plugin raises, the others must finish.
-        plan.fail(name, explain(fault))
+    for seed in seeds:
+        try:
+            scores = protocol.score(task, islice(answers, n_folds))
+        except Exception as fault:  # Whatever a plugin raises, the others must finish.
+            plan.fail(name, explain(fault))
+            return
+        plan.record(seed, [(name, scores)])
+    next(answers, None)  # Lets joblib see the end of its work.

@@ -22,6 +22,7 @@ from ordframe.stratify import weka_folds
 Fold = tuple[Ints, Ints]
 """Training rows and test rows."""
 
+MAX_CLASSES = 1000
 MAX_ROWS_TIMES_FOLDS = 250_000_000
 
 
@@ -135,8 +136,7 @@ def check_seed(seed: object) -> None:
 
 
 def _check_classes(data: Dataset) -> None:
-    present = np.unique(data.y[(data.y >= 0) & (data.weights > 0)])
-    if not len(present):
+    if not data.weights[data.y >= 0].any():
         raise DataError(
             f"{excerpt(data.name)} has no labelled row with a weight above 0. "
             "Label some rows, or name another column with --target."
@@ -145,6 +145,11 @@ def _check_classes(data: Dataset) -> None:
         raise DataError(
             f"{excerpt(data.name)} has only one class, {excerpt(data.classes[0])}. "
             "Add rows of another class, or name another column with --target."
+        )
+    if len(data.classes) > MAX_CLASSES:
+        raise DataError(
+            f"{excerpt(data.name)} has {len(data.classes):,} classes, past the limit of "
+            f"{MAX_CLASSES:,}. Name another column with --target."
         )
 
 

@@ -1,6 +1,7 @@
 """A comparison as tables: for the terminal, Markdown, LaTeX and CSV."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isnan
 
@@ -78,11 +79,10 @@ def show(view: View) -> None:
     """Print the table, in several parts if it is wider than the terminal."""
     grid = grid_of(view)
     console.say(grid.title, "bold")
-    # Marks hang to the right of the digits.
-    lines = [[row[0], *map(_hung, row[1:])] for row in (grid.header, *grid.rows, *grid.totals)]
-    for columns in _parts(lines, console.stdout.width):
-        header, *rows = ([line[0], *line[columns]] for line in lines)
-        shown = console.table(header, rows)
+    names, *columns = zip(grid.header, *grid.rows, *grid.totals, strict=True)
+    for part in _parts(list(map(_aligned, columns)), console.stdout.width - max(map(len, names))):
+        header, *rows = zip(names, *part, strict=True)
+        shown = console.table(header, rows, left=len(header))
         shown.rows[len(grid.rows) - 1].end_section = True
         console.say()
         console.stdout.print(shown)
@@ -205,20 +205,23 @@ def _notes(view: View) -> list[str]:
     return [*notes, *map(str, table.failures), *table.notes]
 
 
-def _parts(lines: list[list[str]], width: int) -> list[slice]:
-    """Cut the columns after the first into runs that fit the width beside it."""
-    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
-    starts, used = [1], first
-    for position, own in enumerate(widths, start=1):
-        used += _GAP + own
-        if used > width and position > starts[-1]:
-            starts.append(position)
-            used = first + _GAP + own
-    return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], None], strict=True)]
+def _aligned(column: Sequence[str]) -> list[str]:
+    """Pad a column to one width, with its marks hanging to the right of the digits."""
+    marked = [cell[-2:] in _MARKS.values() for cell in column]
+    hang = "  " if any(marked) else ""
+    cells = [cell if mark else cell + hang for cell, mark in zip(column, marked, strict=True)]
+    width = max(map(len, cells))
+    return [cell.rjust(width) for cell in cells]
 
 
-def _hung(cell: str) -> str:
-    return cell if cell[-2:] in _MARKS.values() else f"{cell}\N{NO-BREAK SPACE}\N{NO-BREAK SPACE}"
+def _parts(columns: list[list[str]], room: int) -> list[list[list[str]]]:
+    """Cut aligned columns into runs that fit the room."""
+    parts: list[list[list[str]]] = [[]]
+    for column in columns:
+        if parts[-1] and sum(_GAP + len(each[0]) for each in [*parts[-1], column]) > room:
+            parts.append([])
+        parts[-1].append(column)
+    return parts
 
 
 def _number(value: float, form: str = ".4f") -> str:

@@ -77,6 +77,7 @@ def test_rows_are_in_file_order_and_each_is_predicted_by_the_other_folds(iris):
 def test_splitting_the_folds_into_batches_changes_nothing(mixed, monkeypatch):
     whole = of.cross_validate("local:stump", mixed).probabilities
     table = of.compare(["local:stump"], mixed, runs=1).scores("probability_mae")
+    monkeypatch.setenv("ORDFRAME_THREADS", "2")
     monkeypatch.setattr(answers, "_BATCH_ROWS", 3 * len(mixed))
     assert np.array_equal(of.cross_validate("local:stump", mixed).probabilities, whole)
     assert np.array_equal(of.compare("local:stump", mixed, runs=1).scores("probability_mae"), table)
@@ -157,3 +158,11 @@ def test_probabilities_that_are_not_numbers_are_refused(iris):
 def test_refusals(weighted, rows, options, message):
     with pytest.raises(of.UsageError, match=message):
         of.cross_validate("stump", weighted.take(rows), **options)
+
+
+@pytest.mark.parametrize(("n_classes", "message"), [(1, "one class"), (1001, "past the limit")])
+def test_too_few_and_too_many_classes(tmp_path, n_classes, message):
+    rows = "".join(f"{row},c{row % n_classes}\n" for row in range(3 * n_classes))
+    (tmp_path / "data.csv").write_text(f"x,y\n{rows}")
+    with pytest.raises(of.DataError, match=message):
+        of.cross_validate("stump", tmp_path / "data.csv", folds=2)
