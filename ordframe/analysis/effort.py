@@ -6,11 +6,11 @@ from ordframe.arrays import Ints
 from ordframe.data import Dataset
 
 _FOLDS = 10
-_MOST_ROWS = 20_000
+_MOST_ROWS = 50_000
 _FEWEST_ROWS = 500
 _MOST_TEST_RUNS = 10
-# In the units of `_work_per_row`: about two minutes of ranking, and seconds of testing.
-_RANKING_WORK = 4_000_000
+# In the units of `_work_per_row`: about a minute of ranking, and seconds of testing.
+_RANKING_WORK = 10_000_000
 _TESTING_WORK = 4_000_000
 
 

@@ -11,7 +11,7 @@ from ordframe.cli.options import DETECT, DataFile, DataOptions, Json, with_data_
 from ordframe.cli.outputs import check_output
 
 if TYPE_CHECKING:
-    from ordframe.analysis import Settings
+    from ordframe.analysis import Analysis, Settings
 
 
 def _models(metavar: str, text: str) -> Any:
@@ -59,11 +59,12 @@ def analyze(
     from ordframe.report import console
     from ordframe.report.analysis import show
 
-    given_order = options.order and data.classes
+    # `load` has applied a listed order. Passing it on tells the analysis not to overrule it.
+    order = DETECT if options.detects_order else data.classes if options.order else None
     with console.progress_bar("Analyzing") as progress:
         result = analysis.analyze(
             data,
-            order=DETECT if options.detects_order else given_order or None,
+            order=order,
             learners=learner or (),
             models=model or (),
             metric=metric,
@@ -76,28 +77,36 @@ def analyze(
     if json:
         console.print_json(result.to_dict())
     else:
-        show(result)
+        show(result, _training(file, options, result))
     if html:
         from ordframe.report.html import save_page
 
-        save_page(result, html, _command(file, options, result.settings))
+        save_page(result, html, _repeating(file, options, result.settings))
     if plot:
         plots.save_plot(result, plot)
 
 
-def _command(file: Path, options: DataOptions, settings: "Settings") -> str:
-    """Return the command line that repeats a run, even if the models' defaults change."""
-    flags = {
-        name: value
-        for name, value in asdict(options).items()
-        if value != getattr(DataOptions, name)
-    }
-    flags |= {"learner": settings.learners, "model": settings.models}
-    flags |= {
-        name: getattr(settings, name) for name in ("metric", "runs", "folds", "max_rows", "seed")
-    }
-    words = ["ordframe", "analyze", str(file)]
-    for name, value in flags.items():
+def _repeating(file: Path, options: DataOptions, settings: "Settings") -> str:
+    """Return the command that repeats a run, even if the defaults change."""
+    flags = asdict(settings)
+    del flags["order"]  # The data options have it as the user typed it.
+    flags["learner"], flags["model"] = flags.pop("learners"), flags.pop("models")
+    return _command("analyze", file, options, flags)
+
+
+def _training(file: Path, options: DataOptions, result: "Analysis") -> str:
+    """Return the command that fits the best model to all rows."""
+    order = {} if result.order_source == "declared" else {"order": options.order or DETECT}
+    return _command(
+        "train", file, options, order | {"model": result.best.model, "out": "best.model"}
+    )
+
+
+def _command(name: str, file: Path, options: DataOptions, flags: dict[str, Any]) -> str:
+    defaults = asdict(DataOptions())
+    changed = {flag: value for flag, value in asdict(options).items() if value != defaults[flag]}
+    words = ["ordframe", name, str(file)]
+    for flag, value in (changed | flags).items():
         for each in value if isinstance(value, list) else [value]:
-            words += [f"--{name.replace('_', '-')}", str(each)]
+            words += [f"--{flag.replace('_', '-')}", str(each)]
     return shlex.join(words)

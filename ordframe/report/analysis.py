@@ -6,7 +6,7 @@ from ordframe.analysis.ordering import contradicts_declared, is_finding
 from ordframe.analysis.result import SIGNIFICANCE
 from ordframe.data.wording import counted, excerpt
 from ordframe.report import detection
-from ordframe.report.console import say, stdout, table
+from ordframe.report.console import literal, say, stdout, table
 from ordframe.report.figures import bounded, metric_text, score_text
 from ordframe.report.section import Section
 
@@ -89,7 +89,7 @@ def benefit_section(analysis: Analysis) -> Section:
     return Section(
         title,
         _benefit(tests),
-        _gains_without_credit(tests),
+        [*_gains_without_credit(tests), *_untested_winner(analysis)],
         table=[["learner", "metric", "the order", "vs plain", "vs one-vs-all", "p"], *rows],
         text_columns=3,
         marked={place for place, test in enumerate(tests) if test.outcome != "tie"},
@@ -107,8 +107,9 @@ def method(analysis: Analysis) -> list[str]:
     if analysis.rows_compared < analysis.rows:
         sentences.append(
             f"The models were compared on a random sample of {analysis.rows_compared:,} of the "
-            f"{analysis.rows:,} rows, in the classes' proportions. Trained on all rows they may "
-            "do better. --max-rows sets the sample's size."
+            f"{analysis.rows:,} rows, in the classes' proportions; --max-rows sets its size. "
+            "Trained on all rows they may do better."
+            + (" The order was detected on all rows." if analysis.detection else "")
         )
     sentences += _order_used(analysis)
     sentences.append(
@@ -123,8 +124,8 @@ def method(analysis: Analysis) -> list[str]:
     return [*sentences, *map(str, analysis.comparison.failures), *analysis.notes]
 
 
-def show(analysis: Analysis) -> None:
-    """Print the three answers, then the method."""
+def show(analysis: Analysis, training_command: str) -> None:
+    """Print the three answers, the method, and what to do next."""
     say(f"{analysis.dataset}: {summary(analysis)}", "bold")
     for section in (order_section(analysis), models_section(analysis), benefit_section(analysis)):
         _show_section(section)
@@ -132,6 +133,10 @@ def show(analysis: Analysis) -> None:
     say("How this was done", "bold cyan")
     for sentence in method(analysis):
         say(sentence, "dim")
+    if analysis.beats_guessing:
+        say()
+        say("To fit the best model to all rows, and save it", "bold cyan")
+        stdout.print(literal(training_command), soft_wrap=True)  # Unbroken, for pasting.
 
 
 def _show_section(section: Section) -> None:
@@ -173,7 +178,7 @@ def _lead(analysis: Analysis) -> list[str]:
     low, high = best.interval
     close = [each.model for each in others if low <= each.score <= high]
     rivals = f"{close[0]} scores" if len(close) == 1 else f"{len(close)} other models score"
-    narrow = f"The lead is narrow: {rivals} within the winner's 95% interval."
+    narrow = f"It is a close race: {rivals} within the winner's 95% interval."
     return [f"{guessing}.", *([narrow] if close else [])]
 
 
@@ -201,6 +206,15 @@ def _gains_without_credit(tests: list[OrderTest]) -> list[str]:
         if test.metric == tests[0].metric
         and test.learner not in helped
         and test.against_plain.outcome == "win" != test.against_one_vs_all.outcome
+    ]
+
+
+def _untested_winner(analysis: Analysis) -> list[str]:
+    best = analysis.best
+    if analysis.order_helped or not (best.uses_order and analysis.beats_guessing):
+        return []
+    return [
+        f"The best model, {best.model}, does use the order, but may owe its lead to other things."
     ]
 
 

@@ -5,6 +5,8 @@ import shlex
 
 import pytest
 
+import ordframe as of
+
 pytestmark = pytest.mark.usefixtures("quick")
 
 ROWS = [f"{10 * rank + row % 3},7,{label}" for row in range(8) for rank, label in enumerate("abc")]
@@ -116,6 +118,15 @@ def test_a_report_never_replaces_the_data(cli, arff, flag):
     code, _, err = cli("analyze", path, flag, path)
     assert (code, path.read_text()) == (1, before)
     assert "would replace the data" in err
+
+
+@pytest.mark.parametrize("labels", [["low", "mid", "high"], ["no", "yes"]])
+def test_the_suggested_command_trains_the_best_model(cli, steps, tmp_path, monkeypatch, labels):
+    monkeypatch.chdir(tmp_path)
+    steps(labels).write("my table.csv")
+    _, out, _ = cli("analyze", "my table.csv", "--ignore", "z", "--folds", 5)
+    assert cli(*shlex.split(out.splitlines()[-1])[1:])[0] == 0
+    assert [feature.name for feature in of.load("best.model").features_] == ["x"]
 
 
 def test_the_command_on_the_page_repeats_the_run(cli, samples, tmp_path):

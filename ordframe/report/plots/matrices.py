@@ -28,8 +28,12 @@ def separability(found: Detection) -> Picture:
     shades = np.minimum(scores, top)
     np.fill_diagonal(shades, np.nan)
     broken = violating_cells(comparable(scores))
-    remark = "Orange breaks the order." if broken.any() else "No pair breaks the order."
-    remark = remark if found.conclusion in FINDINGS else "The order is only a guess."
+    if broken.any():
+        remark = "Orange breaks this order."
+    elif found.conclusion in FINDINGS:
+        remark = "No pair breaks the order."
+    else:
+        remark = "The order is only a guess."
 
     def draw(ax: Axes) -> None:
         style.set_frame(ax, "How far apart the classes are", f"Darker is further apart. {remark}")
