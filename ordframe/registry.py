@@ -7,8 +7,10 @@ and `register(name, cls)`. `parse_call` and its kin are the one parser of such t
 import inspect
 import logging
 import re
+import sys
 import threading
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import partial
 from pkgutil import resolve_name
@@ -158,8 +160,9 @@ class _Plugins:
                 return
             self._has_begun = True
             try:
-                for found in discover():
-                    self._take(found)
+                with redirect_stdout(sys.stderr):  # A plugin that prints must not spoil JSON.
+                    for found in discover():
+                        self._take(found)
             except KeyboardInterrupt:  # A notebook lives on, and must not keep half the names.
                 self._forget()
                 raise

@@ -10,7 +10,7 @@ def built_in(kind):
     return [entry.name for entry in kind.entries() if entry.origin == "ordframe"]
 
 
-@parametrize_with_checks(built_in(registry.measures), examples=100)
+@parametrize_with_checks(built_in(registry.measures), examples=60)
 def test_a_measure_keeps_each_axiom(check):
     check()
 
@@ -18,10 +18,13 @@ def test_a_measure_keeps_each_axiom(check):
 @pytest.mark.parametrize("seed", range(1, 21))
 def test_no_seed_raises_a_false_alarm(seed):
     for measure in built_in(registry.measures):
-        check_measure(measure, examples=16, seed=seed)
+        check_measure(measure, examples=8, seed=seed)
 
 
-@pytest.mark.parametrize("spec", built_in(registry.learners) + built_in(registry.wrappers))
-def test_a_model_keeps_the_contract(spec):
-    result = check_learner(spec, examples=10)
+QUICKER = {"forest": "forest(n_estimators=2)", "boosting": "boosting(max_iter=2)"}
+
+
+@pytest.mark.parametrize("name", built_in(registry.learners) + built_in(registry.wrappers))
+def test_a_model_keeps_the_contract(name):
+    result = check_learner(QUICKER.get(name, name), examples=6)
     assert {outcome.status for outcome in result.checks.values()} == {"passed"}

@@ -153,13 +153,13 @@ def test_a_cell_can_run_again_but_another_class_cannot_take_the_name(site):
 
 def test_plugins_lists_origin_summary_parameters_and_problems(site, cli):
     site.install("good", GOOD)
-    site.install("bad", hook("{'x': 'nowhere:Gap'}"))
+    site.install("bad", "print('hello')\n" + hook("{'x': 'nowhere:Gap'}"))
+    listing = json.loads(cli("plugins", "--json")[1])
     code, out, _ = cli("plugins")
     assert code == 0
     assert "gap (from good)\n      A gap between the classes.\n" in out
     assert "Options: power=2, mode=mean" in out
     assert "bad: The measure 'x' failed to load" in out
-    listing = json.loads(cli("plugins", "--json")[1])
     [gap] = [entry for entry in listing["measures"] if entry["origin"] != "ordframe"]
     assert gap["parameters"] == {"power": 2, "mode": "mean"}
     assert [problem["origin"] for problem in listing["problems"]] == ["bad"]
