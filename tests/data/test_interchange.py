@@ -107,7 +107,10 @@ def test_a_workbook_follows_the_rules_of_csv(tmp_path):
         [None, "NA", day, 10],
     ]
     path = workbook(
-        tmp_path / "T.XLSX", sales=rows, other=[["a", "b"], [1.5, 2], [2.5, 2], ["?!", 3]]
+        tmp_path / "T.XLSX",
+        cover=[["Report"], ["2024"]],
+        sales=rows,
+        other=[["a", "b"], [1.5, 2], [2.5, 2], ["?!", 3]],
     )
     data = of.read(path)
     assert data.rows() == [[1.234, day.replace(tzinfo=UTC), 2], [None, day.replace(tzinfo=UTC), 10]]

@@ -120,13 +120,15 @@ def test_numbered_labels_are_kept_with_a_note(read):
     assert read("x,y\n" + "0,1\n0,2\n" * 200 + "0,U\n" * 11).classes == ["1", "2", "U"]
 
 
-def test_ids_are_kept_but_are_no_features(read):
+def test_ids_are_kept_but_are_no_features(read, tmp_path):
     data = read(
         ",id,name,code,x,y\n" + "".join(f"{n},{n + 7},p{n},{10**17 + n},{n},a\n" for n in range(4))
     )
     assert [each.name for each in data.features] == ["x"]
     assert data.rows()[1] == [1, 8, "p1", "100000000000000001", 1, "a"]
     assert "'column 1', 'id', 'name', 'code'" in data.notes[0]
+    data.write(tmp_path / "copy.arff")
+    assert of.read(tmp_path / "copy.arff").features == data.features
 
 
 def test_dates_are_read_only_where_their_meaning_is_certain(read):

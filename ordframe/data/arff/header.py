@@ -11,8 +11,9 @@ from ordframe.data.limits import MAX_NESTING
 from ordframe.data.wording import at_line, excerpt, listing
 from ordframe.errors import DataError
 
+# ARFF has no words for these two facts about a table's columns, so a comment ends the declaration.
 NO_ORDER_COMMENT = "% labels in no known order"
-"""Ends a nominal declaration whose order nobody chose, so that it is not taken for a rank order."""
+ID_COMMENT = "% row ID, not a feature"
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _DATA_KEYWORD = re.compile("@data", re.IGNORECASE)
@@ -83,7 +84,8 @@ class _Parser:
         match unquote(kind).lower():
             case "numeric" | "real" | "integer":
                 # A range such as [0,10] may follow. Weka does not hold values to it.
-                return _weighted(Attribute(name), rest[rest.index("{") :] if "{" in rest else [])
+                numeric = Attribute(name, is_id=self._line.rstrip().endswith(ID_COMMENT))
+                return _weighted(numeric, rest[rest.index("{") :] if "{" in rest else [])
             case "{":
                 return self._nominal(name, rest)
             case "string":

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from ordframe.data import arrow
-from ordframe.data.arff.header import NO_ORDER_COMMENT
+from ordframe.data.arff.header import ID_COMMENT, NO_ORDER_COMMENT
 from ordframe.data.arff.tokens import MISSING, quote
 from ordframe.data.attribute import DEFAULT_DATE_FORMAT, Attribute
 from ordframe.data.dataset import Dataset
@@ -68,7 +68,9 @@ def _declaration(attribute: Attribute) -> str:
     elif attribute.type == "date" and attribute.date_format != DEFAULT_DATE_FORMAT:
         kind = f"date {quote(attribute.date_format)}"
     weight = f" {{{number_text(attribute.weight)}}}" if attribute.weight != 1 else ""
-    comment = "" if attribute.has_order else f" {NO_ORDER_COMMENT}"
+    comment = f" {ID_COMMENT}" * attribute.is_id + f" {NO_ORDER_COMMENT}" * (
+        not attribute.has_order
+    )
     line = f"@attribute {quote(attribute.name)} {kind}{weight}{comment}\n"
     if attribute.type != "relational":
         return line

@@ -25,7 +25,7 @@ _TEXT_USE = re.compile(rb't="s"[^<>]*+><v>(\d{1,12})<')
 
 
 def read_excel(path: Path, relation: str, dialect: Dialect) -> Dataset:
-    """Return the table on the chosen sheet, or on the first that holds anything."""
+    """Return the table on the chosen sheet, or on the first that holds one."""
     try:
         import python_calamine as calamine
     except ImportError:
@@ -59,10 +59,13 @@ def read_excel(path: Path, relation: str, dialect: Dialect) -> Dataset:
 def _sheet(book: Any, wanted: str | None) -> tuple[str, list[list[object]]]:
     if wanted is not None and wanted not in book.sheet_names:
         raise unknown_name("sheet", wanted, book.sheet_names)
-    for name in book.sheet_names if wanted is None else [wanted]:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.height:
-            return name, sheet.to_python(skip_empty_area=False)
+    names = book.sheet_names if wanted is None else [wanted]
+    # A cover sheet, with a few lines in one column, counts only if there is nothing else.
+    for least_rows, least_columns in ((2, 2), (1, 1)):
+        for name in names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            if sheet.height >= least_rows and sheet.width >= least_columns:
+                return name, sheet.to_python(skip_empty_area=False)
     raise DataError("there is no table in it. Add one, or name another sheet with --sheet.")
 
 
