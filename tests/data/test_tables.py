@@ -28,6 +28,8 @@ SAVED = {
     "CR": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.rstrip(),
     "title": "Sales by shop\n\n" + CLEAN,
+    "title with a comma": "Sales, 2024\nExported,Monday\n" + CLEAN,
+    "comments": "# Sales\n# by shop, weekly\n" + CLEAN,
     "padded title": "Sales;;\n;;\n" + GERMAN,
     "Excel's hint": "sep=;\n" + GERMAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,\n  \n"),
@@ -70,6 +72,7 @@ def test_encodings_and_endings(read, encoding):
         ("a;b\n1,250;x\n2,500;y\n", "line 2: '1,250' could be 1250 or 1.25.*--decimal"),
         ("a;b\n1.250;x\n2.500;y\n", "line 2: '1.250' could be 1.25 or 1250.*--decimal"),
         ("1.5,2,low\n3,4,high\n", "line 1: .* looks like data.*--header 0"),
+        ("0,1,2,low\n3,4,5,low\n", "line 1: .* looks like data"),
         ("red,low\nred,high\nblue,low\n", "line 1: .* looks like data"),
         ("a,b\n1.5,x\n\n2.5,y\n3 kg,x\n", "line 5: '3 kg' does not fit the numbers in 'a'"),
         ('a,b\n1.5,"x\nx"\n2.5,y\noops,x\n', "line 5: 'oops'"),
@@ -97,6 +100,7 @@ def test_options_settle_what_is_ambiguous(read):
     assert read("a;b;c\n1,250;0,5;x\n2,500;1;x\n").column("a") == [1.25, 2.5]
     assert read("1,2\n3,4\n", header=0).rows() == [[1, 2], [3, 4]]
     assert read("x,y\n2019,2020\n3,4\n", header=2).column("2020") == [4]
+    assert read("0,1,y\n3,4,low\n").rows() == [[3, 4, "low"]]
     assert read("a b\n1 2\n", delimiter="space").rows() == [[1, 2]]
     assert read("a,b\n01,NA\n1,na\n", nominal=["a", "b"]).rows() == [["01", "NA"], ["1", "na"]]
 

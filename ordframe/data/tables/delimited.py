@@ -58,15 +58,15 @@ def parse_delimited(text: str, relation: str, dialect: Dialect) -> Dataset:
 
 def _check_header(grid: Grid) -> None:
     """Refuse a first row that looks like data, since taking it for names would lose a row."""
-    if len(grid.names) > 3 and grid.names[:-1] == list(map(str, range(len(grid.names) - 1))):
-        return  # These are the names that pandas gives an array's columns.
     is_number = numbers.is_any_number(arrow.from_texts(grid.names))
     is_data = [
         number or name in MISSING_TEXT or name in cells.slice(0, 1000).to_pylist()
         for name, number, cells in zip(grid.names, is_number, grid.columns, strict=True)
         if name
     ]
-    if sum(is_data) >= len(is_data) / 2:
+    # pandas names an array's columns 0, 1, 2, and the user then adds a named one.
+    is_numbered = grid.names[:-1] == [str(at) for at in range(max(len(grid.names) - 1, 2))]
+    if sum(is_data) >= len(is_data) / 2 and not (is_numbered and not is_data[-1]):
         raise at_line(
             grid.header_line,
             f"{excerpt(grid.delimiter.join(grid.names))} looks like data, not column names. "

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +25,7 @@ _DELIMITERS = "\t;|,"
 _SAMPLE_ROWS = 200
 _BLOCK_CELLS = 500_000
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_NUMBER_START = re.compile(r"\W*\d")
 _EXCEL_HINT = re.compile(r"sep=(.)[\r\n]")
 
 
@@ -54,6 +55,10 @@ class _Record:
         """The number of cells up to the last one that holds anything."""
         return next((at for at in range(len(self.cells), 0, -1) if self.cells[at - 1].strip()), 0)
 
+    @property
+    def n_filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
+
 
 def find_grid(text: str, dialect: Dialect) -> Grid:
     """Cut delimited text into cells."""
@@ -67,20 +72,25 @@ def find_grid(text: str, dialect: Dialect) -> Grid:
     usual = _commonest([len(record.cells) for record in below] or [0])
     width = min(len(header.cells), max(usual, header.extent))
     columns, lines = _body(text, delimiter, below[0], width) if below else _stack(iter(()), width)
+    names = [cell.strip() for cell in header.cells[:width]]
+    title = _title(text[: header.start], delimiter)
+    return Grid(names, *_trimmed(columns, lines), header.line, delimiter, title)
+
+
+def _trimmed(columns: list[arrow.Array], lines: Ints) -> tuple[list[arrow.Array], Ints]:
+    """Remove the spaces around cells, and the rows that then hold nothing."""
     columns = [pc.utf8_trim_whitespace(column) for column in columns]
     is_filled = np.zeros(len(lines), dtype=bool)
     for column in columns:
         is_filled |= arrow.to_numpy(pc.binary_length(column), np.int64) > 0
     if not is_filled.all():
         columns = [column.take(arrow.from_numpy(np.flatnonzero(is_filled))) for column in columns]
-    above = [
-        each
-        for each in sample
-        if each.line < header.line and not _EXCEL_HINT.match(text, each.start)
-    ]
-    titles = [text[each.start : each.end].strip(f" \r\n{delimiter}") for each in above]
-    names = [cell.strip() for cell in header.cells[:width]]
-    return Grid(names, columns, lines[is_filled], header.line, delimiter, "".join(titles[:1]))
+    return columns, lines[is_filled]
+
+
+def _title(above: str, delimiter: str) -> str:
+    lines = (line for line in _LINE.findall(above) if not _EXCEL_HINT.match(line))
+    return next(filter(None, (line.strip(f' "\t\r\n{delimiter}') for line in lines)), "")
 
 
 def _records(text: str, delimiter: str, start: int = 0, line: int = 1) -> Iterator[_Record]:
@@ -95,7 +105,7 @@ def _records(text: str, delimiter: str, start: int = 0, line: int = 1) -> Iterat
 
     # Strict reading would refuse a space after a closing quote, so a last empty row stands guard:
     # only a quote that is never closed can swallow it.
-    guarded = (each for part in (lines(), ["\n"]) for each in part)
+    guarded = chain(lines(), ["\n"])
     reader = csv.reader(guarded, delimiter=delimiter, skipinitialspace=delimiter != " ")
     record, first_line = _Record([], line, start, start), line
     try:
@@ -164,15 +174,19 @@ def _header(sample: list[_Record], line: int | None) -> _Record:
             if record.line == line:
                 return record
         raise DataError(f"line {line} holds no column names. Give their line with --header.")
+    return _likely_header(sample)
+
+
+def _likely_header(sample: list[_Record]) -> _Record:
+    """Return the first row that is about as full as the data, which a title is not."""
     extent = _commonest([record.extent for record in sample])
-    filled = _commonest([sum(map(bool, map(str.strip, record.cells))) for record in sample])
-    for record in sample:
-        # A title has few cells. So that a row of names is never taken for one, one less will do.
-        n_cells = sum(map(bool, map(str.strip, record.cells)))
-        is_comment = record.cells[0].startswith(("# ", "% ")) and len(record.cells) != extent
-        if n_cells >= min(filled, max(2, filled - 1), filled // 2 + 2) and not is_comment:
-            return record
-    return sample[0]
+    filled = _commonest([record.n_filled for record in sample])
+    # A name or two may be blank.
+    enough = min(filled, max(2, filled - 1), filled // 2 + 2)
+    full = [record for record in sample if record.n_filled >= enough]
+    # A title that holds the delimiter still ends early, and words that reach further follow it.
+    widest = next((record for record in full if record.extent >= extent), full[0])
+    return full[0] if any(map(_NUMBER_START.match, widest.cells)) else widest
 
 
 def _body(text: str, delimiter: str, first: _Record, width: int) -> tuple[list[arrow.Array], Ints]:
