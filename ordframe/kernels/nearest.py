@@ -13,7 +13,8 @@ from ordframe.compiled import kernel, lean_routine, routine
 from ordframe.kernels.sorting import sort_positions
 
 # This many queries visit each leaf together, while it is in the processor's cache.
-GROUP = 16
+_GROUP = 16
+_LARGE_PRIME = 2_654_435_761
 
 
 class Leaves(NamedTuple):
@@ -30,13 +31,16 @@ class Leaves(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """For each query of a group, the rows that were near enough when they were met."""
+    """For each query of a group, all rows met so far that lie within its radius."""
 
     rows: Floats
     distances: Floats
     counts: Ints
-    heaps: Floats
-    """The k least distances so far, the largest of them first."""
+    radii: Floats
+    """Each holds at least k rows, once that many have been met."""
+    crowded: Ints
+    """The count at which the radius is worth shrinking again."""
+    k: int
 
 
 @kernel
@@ -44,19 +48,19 @@ def search(
     leaves: Leaves, queries: Floats, k: int, rows: Ints, distances: Floats, starts: Ints
 ) -> int:
     """List each query's neighbours by distance and then row; return how many queries fitted in."""
-    group, n_rows = min(GROUP, len(queries)), len(leaves.rows)
-    lists, heaps = np.empty((2, group, n_rows)), np.empty((group, k))
-    candidates = Candidates(lists[0], lists[1], np.empty(group, np.int64), heaps)
+    group = min(_GROUP, len(queries))
+    lists, numbers = np.empty((2, group, len(leaves.rows) + 1)), np.empty((2, group), np.int64)
+    candidates = Candidates(lists[0], lists[1], numbers[0], np.empty(group), numbers[1], k)
     bounds, scratch = np.empty((group, len(leaves.values))), np.empty(leaves.values.shape[2])
     for first in range(0, len(queries), group):
         members = queries[first : first + group]
         _find_candidates(leaves, members, candidates, bounds, scratch)
         for member in range(len(members)):
-            count, start = _drop_distant(candidates, member), starts[first + member]
+            start, count = starts[first + member], candidates.counts[member]
             if start + count > len(rows):
                 return first + member
             stop = starts[first + member + 1] = start + count
-            _rank(candidates, member, rows[start:stop], distances[start:stop])
+            _rank(lists[0, member], lists[1, member], rows[start:stop], distances[start:stop])
     return len(queries)
 
 
@@ -65,17 +69,18 @@ def _find_candidates(
     leaves: Leaves, queries: Floats, candidates: Candidates, bounds: Floats, scratch: Floats
 ) -> None:
     for member in range(len(queries)):
-        candidates.counts[member] = 0
-        for place in range(candidates.heaps.shape[1]):
-            candidates.heaps[member, place] = np.inf
+        candidates.counts[member], candidates.radii[member] = 0, np.inf
+        candidates.crowded[member] = candidates.k
         # The nearest leaf goes first, so that its rows rule out most of the others.
         home = _bound_leaves(leaves, queries[member], bounds[member])
         _visit(leaves, home, queries[member], candidates, member, scratch)
         bounds[member, home] = np.nan
     for leaf in range(len(leaves.values)):
         for member in range(len(queries)):
-            if bounds[member, leaf] <= candidates.heaps[member, 0]:
+            if bounds[member, leaf] <= candidates.radii[member]:
                 _visit(leaves, leaf, queries[member], candidates, member, scratch)
+    for member in range(len(queries)):
+        _shrink_radius(candidates, member)
 
 
 @lean_routine
@@ -107,15 +112,19 @@ def _visit(
     for attribute in range(len(query)):
         column, is_nominal = leaves.values[leaf, attribute], leaves.is_nominal[attribute]
         _add_differences(column, query[attribute], is_nominal, leaves.squared, scratch)
-    heap, count = candidates.heaps[member], candidates.counts[member]
-    radius = heap[0]
+    radius, count = candidates.radii[member], candidates.counts[member]
+    if _count_within(scratch, radius) == 0:
+        return
+    found_rows, found_distances = candidates.rows[member], candidates.distances[member]
     for place in range(len(rows)):
-        if scratch[place] <= radius:
-            candidates.rows[member, count] = rows[place]
-            candidates.distances[member, count] = scratch[place]
-            count += 1
-            radius = _replace_largest(heap, scratch[place])
+        found_rows[np.uint64(count)], found_distances[np.uint64(count)] = (
+            rows[place],
+            scratch[place],
+        )
+        count += scratch[place] <= radius
     candidates.counts[member] = count
+    if count >= candidates.crowded[member]:
+        _shrink_radius(candidates, member)
 
 
 @lean_routine
@@ -138,31 +147,46 @@ def _add_differences(
 
 
 @lean_routine
-def _replace_largest(heap: Floats, value: float) -> float:
-    place, child = 0, 1
-    while child < len(heap):
-        child += heap[min(child + 1, len(heap) - 1)] > heap[child]
-        if heap[child] <= value:
-            break
-        heap[place], place, child = heap[child], child, 2 * child + 1
-    heap[place] = value
-    return float(heap[0])
+def _shrink_radius(candidates: Candidates, member: int) -> None:
+    """Set the radius to the k-th least distance, and drop the candidates beyond it."""
+    count = candidates.counts[member]
+    rows, distances = candidates.rows[member], candidates.distances[member, :count]
+    radius, kept = _kth_least(distances, candidates.k), 0
+    for index in range(count):
+        distance = distances[index]
+        rows[np.uint64(kept)], distances[np.uint64(kept)] = rows[index], distance
+        kept += distance <= radius
+    candidates.radii[member], candidates.counts[member] = radius, kept
+    candidates.crowded[member] = 2 * kept
 
 
 @lean_routine
-def _drop_distant(candidates: Candidates, member: int) -> int:
-    rows, distances, kept = candidates.rows[member], candidates.distances[member], 0
-    for index in range(candidates.counts[member]):
-        distance = distances[index]
-        rows[kept], distances[kept] = rows[index], distance
-        kept += distance <= candidates.heaps[member, 0]
-    return kept
+def _kth_least(values: Floats, k: int) -> float:
+    """Close in from both sides, counting in vectors. The stride keeps sorted input quick."""
+    too_small, large_enough = -1.0, np.inf
+    index, stride = 0, _LARGE_PRIME % len(values)
+    for _ in range(len(values)):
+        value = values[np.uint64(index)]
+        if (too_small < value) & (value < large_enough):
+            count = _count_within(values, value)
+            if count == k:
+                return float(value)
+            too_small, large_enough = (value, large_enough) if count < k else (too_small, value)
+        index += stride - (len(values) if index + stride >= len(values) else 0)
+    return large_enough
+
+
+@lean_routine
+def _count_within(distances: Floats, radius: float) -> int:
+    count = 0
+    for index in range(len(distances)):
+        count += distances[index] <= radius
+    return count
 
 
 @routine
-def _rank(candidates: Candidates, member: int, rows: Ints, distances: Floats) -> None:
+def _rank(found_rows: Floats, found_distances: Floats, rows: Ints, distances: Floats) -> None:
     """Copy out the candidates in order: a stable sort by row, and then one by distance."""
-    found_rows, found_distances = candidates.rows[member], candidates.distances[member]
     by_row = np.empty(len(rows), np.int32)
     by_distance = np.empty(len(rows), np.int32)
     sort_positions(found_rows[: len(rows)], by_row)

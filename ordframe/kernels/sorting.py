@@ -5,7 +5,7 @@ import numpy as np
 from ordframe.arrays import Floats, Rows
 from ordframe.compiled import lean_routine, routine
 
-_FEW = 128
+_FEW = 96
 _SIGN = np.uint64(2**63)
 _ALL_BITS = np.uint64(2**64 - 1)
 
@@ -21,22 +21,14 @@ def sort_positions(values: Floats, order: Rows) -> None:
 
 @lean_routine
 def _sort_by_counting(values: Floats, order: Rows) -> None:
-    """Place each value by how many are smaller: quadratic, but vectorised and free of branches."""
-    n = len(values)
-    for place in range(n):
-        order[place] = -1
-    first_missing = n
-    for position in range(n - 1, -1, -1):
-        value = values[position]
+    """Place each value by how many go before it: quadratic, but the processor's vectors do it."""
+    first_missing = len(values)
+    for position in range(len(values) - 1, -1, -1):
+        value, place = values[position], 0
+        for other in range(len(values)):
+            place += (values[other] < value) | ((values[other] == value) & (other < position))
         if np.isnan(value):
-            first_missing -= 1
-            order[first_missing] = position
-            continue
-        place = -1
-        for other in range(n):
-            place += values[other] <= value
-        while order[place] >= 0:
-            place -= 1
+            place = first_missing = first_missing - 1
         order[place] = position
 
 

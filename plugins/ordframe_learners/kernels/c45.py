@@ -12,8 +12,6 @@ from ordframe_learners.kernels.counts import (
     LN_2,
     clear_table,
     conditional_entropy,
-    copy_counts,
-    copy_table,
     prior_entropy,
     tally,
     total,
@@ -25,6 +23,7 @@ from ordframe_learners.kernels.growing import (
     Sample,
     grower,
     has_two_large_branches,
+    keep_as_best,
     spread_missing,
 )
 from ordframe_learners.kernels.splits import Search, count_known, new_search, sweep, tally_labels
@@ -80,8 +79,7 @@ def _choose_split(search: Search, table: Table, lists: Rows, min_leaf: float) ->
     _, _, threshold = _score(search, table, lists, best_attribute, min_leaf)
     counts = search.candidate[: table.n_labels[best_attribute] or 2]
     spread_missing(search, table.values[best_attribute], lists[0], counts)
-    copy_table(counts, search.best)
-    copy_counts(search.shares[: len(counts)], search.best_shares)
+    keep_as_best(search, counts)
     if not np.isnan(threshold):
         threshold = _just_above_training_value(table, best_attribute, threshold)
     return best_attribute, threshold
@@ -130,10 +128,13 @@ def _best_threshold(
     tally(rows, search.y, search.weights, counts[1])
     min_side = 0.1 * total(counts[1]) / counts.shape[1]
     min_side = min_leaf if min_side <= min_leaf else min(min_side, 25.0)
-    prior = prior_entropy(counts)
-    size, _, n_gaps = sweep(
-        search, values, rows, counts, prior, 0.0, min_side - TOLERANCE, TOLERANCE
-    )
+    min_side -= TOLERANCE
+    known_weight, left_weight, n_gaps = total(counts[1]), 0.0, 0
+    for size in range(1, len(rows)):
+        left_weight += search.weights[rows[size - 1]]
+        is_legal = min(left_weight, known_weight - left_weight) >= min_side
+        n_gaps += is_legal & (values[rows[size - 1]] < values[rows[size]])
+    size, _ = sweep(search, values, rows, counts, prior_entropy(counts), 0.0, min_side, TOLERANCE)
     if size == 0:
         return np.nan, 0
     below, above = values[rows[size - 1]], values[rows[size]]

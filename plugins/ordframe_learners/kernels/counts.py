@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from ordframe.arrays import Floats, Ints, Rows
 from ordframe.compiled import lean_routine
 
@@ -46,8 +48,17 @@ def clear_table(table: Floats) -> None:
 
 @lean_routine
 def tally(rows: Rows, y: Ints, weights: Floats, counts: Floats) -> None:
+    if len(counts) != 2:
+        for index in range(len(rows)):
+            counts[y[rows[index]]] += weights[rows[index]]
+        return
+    # Two counts fit in registers, and adding 0 to the other one changes no bit of it.
+    negative, positive = counts[0], counts[1]
     for index in range(len(rows)):
-        counts[y[rows[index]]] += weights[rows[index]]
+        row = np.uint32(rows[index])
+        negative += weights[row] * (1 - y[row])
+        positive += weights[row] * y[row]
+    counts[0], counts[1] = negative, positive
 
 
 @lean_routine

@@ -46,7 +46,7 @@ def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
     """Return a routine that grows a tree and gives its nodes and their class counts.
 
     `choose_split(search, table, lists, min_leaf)` returns an attribute and threshold, or
-    `NO_SPLIT`, and leaves the children's counts and shares in `search.best` and `best_shares`.
+    `NO_SPLIT`, and hands the children's counts to `keep_as_best`.
     """
 
     @routine
@@ -110,6 +110,12 @@ def spread_missing(search: Search, values: Floats, rows: Rows, counts: Floats) -
         if np.isnan(values[row]):
             for branch in range(len(counts)):
                 counts[branch, search.y[row]] += shares[branch] * search.weights[row]
+
+
+@lean_routine
+def keep_as_best(search: Search, counts: Floats) -> None:
+    copy_table(counts, search.best)
+    copy_counts(search.shares[: len(counts)], search.best_shares)
 
 
 @lean_routine

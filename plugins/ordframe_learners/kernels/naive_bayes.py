@@ -7,7 +7,7 @@ import numpy as np
 
 from ordframe.arrays import Floats, Ints, Rows
 from ordframe.compiled import kernel, lean_routine, routine
-from ordframe_learners.kernels.counts import first_largest, normalise, tally, total
+from ordframe_learners.kernels.counts import clear_table, first_largest, normalise, tally, total
 from ordframe_learners.kernels.densities import bin_probability, kernel_bin_probability
 from ordframe_learners.kernels.tables import Table
 
@@ -46,7 +46,7 @@ class Bayes(NamedTuple):
 def fit(table: Table, y: Ints, n_classes: int, settings: Settings) -> Bayes:
     model = _blank_model(table, n_classes, settings.use_kernels)
     tally(table.lists[0], y, table.weights, model.class_counts)
-    rounded, n_points = np.empty(len(y)), 0
+    rounded, sums, n_points = np.empty(len(y)), np.empty((2, n_classes)), 0
     for attribute in range(len(table.n_labels)):
         if table.n_labels[attribute] > 0:
             _count_labels(model, table, y, attribute)
@@ -55,7 +55,7 @@ def fit(table: Table, y: Ints, n_classes: int, settings: Settings) -> Bayes:
         step = model.steps[attribute] = _mean_gap(values, rows)
         for row in range(len(y)):
             rounded[row] = np.rint(values[row] / step)
-        _fit_normals(model, attribute, rounded, y, table.weights)
+        _fit_normals(model, attribute, rounded, y, table.weights, sums)
         if settings.use_kernels:
             n_points = _fit_kernels(model, attribute, rounded, rows, y, table.weights, n_points)
     return model
@@ -104,37 +104,42 @@ def _mean_gap(values: Floats, sorted_rows: Rows) -> float:
     """Add the gaps one by one: the last bit of their sum decides how some values round."""
     gap_sum, n_gaps = 0.0, 0
     for index in range(1, len(sorted_rows)):
-        gap = values[sorted_rows[index]] - values[sorted_rows[index - 1]]
-        if 0 < gap < np.inf:
-            gap_sum += gap
-            n_gaps += 1
+        gap = values[np.uint32(sorted_rows[index])] - values[np.uint32(sorted_rows[index - 1])]
+        is_gap = (gap > 0) & (gap < np.inf)
+        gap_sum += gap if is_gap else 0.0
+        n_gaps += is_gap
     return gap_sum / n_gaps if n_gaps > 0 else _STEP_WITHOUT_GAPS
 
 
 @lean_routine
-def _fit_normals(model: Bayes, attribute: int, rounded: Floats, y: Ints, weights: Floats) -> None:
+def _fit_normals(
+    model: Bayes, attribute: int, rounded: Floats, y: Ints, weights: Floats, sums: Floats
+) -> None:
+    """Set each class's mean and deviation. A class without values gets those of all classes."""
     known, means = model.known_counts[attribute], model.means[attribute]
-    squares, origin = model.deviations[attribute], np.nan
+    clear_table(sums)
+    offsets, squares = sums[0], sums[1]
     for row in range(len(y)):
-        if np.isfinite(rounded[row]):
-            origin = (
-                rounded[row] if np.isnan(origin) else origin
-            )  # So large offsets cancel exactly.
-            known[y[row]] += weights[row]
-            means[y[row]] += weights[row] * (rounded[row] - origin)
-    all_known = total(known)
-    overall_mean, overall_squares = origin + total(means) / all_known, 0.0
+        value, label, weight = rounded[row], np.uint64(y[row]), weights[row]
+        if np.isfinite(value):
+            if known[label] == 0:  # Sums around a value of the class lose nothing to an offset.
+                means[label] = value
+            known[label] += weight
+            offsets[label] += weight * (value - means[label])
+            squares[label] += weight * (value - means[label]) * (value - means[label])
+
+    all_known = overall_mean = overall_squares = 0.0
     for label in range(len(known)):
-        means[label] = origin + means[label] / known[label] if known[label] else overall_mean
-    for row in range(len(y)):
-        if np.isfinite(rounded[row]):
-            offset = rounded[row] - means[y[row]]
-            squares[y[row]] += weights[row] * offset * offset
-    for label in range(len(known)):
-        offset = means[label] - overall_mean
-        overall_squares += squares[label] + known[label] * offset * offset
+        if known[label] > 0:
+            means[label] += offsets[label] / known[label]
+            squares[label] = abs(squares[label] - offsets[label] * offsets[label] / known[label])
+            gap, share = means[label] - overall_mean, known[label] / (all_known + known[label])
+            overall_mean += gap * share
+            overall_squares += squares[label] + gap * share * all_known * gap
+            all_known += known[label]
     for label in range(len(known)):
         variance = squares[label] / known[label] if known[label] else overall_squares / all_known
+        means[label] = means[label] if known[label] else overall_mean
         model.deviations[attribute, label] = max(math.sqrt(variance), _MIN_DEVIATION)
 
 

@@ -10,11 +10,10 @@ from ordframe.kernels.shuffling import group_by_class, join_folds, shuffle
 from ordframe_learners.kernels.counts import (
     clear_table,
     conditional_entropy,
-    copy_counts,
-    copy_table,
     first_largest,
     prior_entropy,
     tally,
+    total,
 )
 from ordframe_learners.kernels.growing import (
     NO_SPLIT,
@@ -22,6 +21,8 @@ from ordframe_learners.kernels.growing import (
     Sample,
     grower,
     has_two_large_branches,
+    keep_as_best,
+    set_shares,
     spread_missing,
 )
 from ordframe_learners.kernels.splits import (
@@ -99,20 +100,24 @@ def _choose_split(search: Search, table: Table, lists: Rows, min_leaf: float) ->
             continue
         values, rows = table.values[attribute], lists[table.list_of[attribute]]
         n_labels = table.n_labels[attribute]
-        counts, threshold, known = search.candidate[: n_labels or 2], np.nan, 0
+        counts, threshold = search.candidate[: n_labels or 2], np.nan
         if n_labels > 0:
             tally_labels(search, values, rows, search.candidate[: n_labels + 1])
+            is_complete = total(search.candidate[n_labels]) == 0
         else:
             known = count_known(values, rows)
             threshold = _best_threshold(search, values, rows[:known], best_gain)
             if np.isnan(threshold):
                 continue
-        spread_missing(search, values, rows[known:], counts)
+            is_complete = known == len(rows)
+        if not is_complete:
+            spread_missing(search, values, rows, counts)
         gain = prior_entropy(counts) - conditional_entropy(counts)
         if gain > best_gain or (gain == best_gain and attribute < best_attribute):
             best_attribute, best_threshold, best_gain = attribute, threshold, gain
-            copy_table(counts, search.best)
-            copy_counts(search.shares[: len(counts)], search.best_shares)
+            if is_complete:
+                set_shares(counts, search.shares)
+            keep_as_best(search, counts)
     if best_attribute == NO_SPLIT:
         return NO_SPLIT, np.nan
     # As in Weka, no other split is tried when the best one is too small.
@@ -126,7 +131,7 @@ def _best_threshold(search: Search, values: Floats, rows: Rows, gain_to_reach: f
     counts = search.running[:2]
     clear_table(counts)
     tally(rows, search.y, search.weights, counts[1])
-    size, _, _ = sweep(
+    size, _ = sweep(
         search, values, rows, counts, prior_entropy(counts), gain_to_reach, -np.inf, 0.0
     )
     if size == 0:

@@ -22,7 +22,8 @@ from ordframe_learners.kernels.counts import (
 )
 from ordframe_learners.kernels.tables import Table
 
-ROUNDING_ALLOWANCE = 1e-10
+_ROUNDING_ALLOWANCE = 1e-10
+_TINY = 1e-300
 
 
 class Search(NamedTuple):
@@ -98,8 +99,11 @@ def find_gain_ceilings(search: Search, table: Table, lists: Rows) -> int:
         rows = lists[table.list_of[attribute]]
         ceilings[attribute] = -1.0
         if table.n_labels[attribute] == 0 and not np.isnan(table.values[attribute, rows[-1]]):
-            peak = _peak_chi_squared(search, rows, weight)
-            ceilings[attribute] = peak / (weight * LN_2) + ROUNDING_ALLOWANCE
+            if counts.shape[1] == 2:
+                peak = _peak_of_two_classes(search, rows, weight)
+            else:
+                peak = _peak_chi_squared(search, rows, weight)
+            ceilings[attribute] = peak / (weight * LN_2) + _ROUNDING_ALLOWANCE
     most_promising = first_largest(ceilings)
     for attribute in range(len(ceilings)):
         if ceilings[attribute] < 0:
@@ -123,40 +127,42 @@ def sweep(
     score_to_reach: float,
     min_side: float,
     min_improvement: float,
-) -> tuple[int, float, int]:
+) -> tuple[int, float]:
     """Find the first gap between sorted values with the highest `prior - conditional entropy`.
 
-    `counts` starts with all `rows` in branch 1. Return the number of rows left of the best gap,
-    its score and the number of gaps, and leave its counts in `search.candidate`. Gaps that cannot
-    have `score_to_reach` are passed over; if all are, no rows are left of the gap.
+    `counts` starts with all `rows` in branch 1. Return the number of rows left of the best gap
+    and its score, and leave its counts in `search.candidate`. Gaps that cannot have
+    `score_to_reach` are passed over; if all are, no rows are left of the gap.
     """
     y, weights, rarity = search.y, search.weights, search.rarity
     known_weight = _set_rarity(rarity, counts[1])
     to_nats = (known_weight + (total(counts[2]) if len(counts) > 2 else 0.0)) * LN_2
-    unsplit_score = prior - conditional_entropy(counts) + ROUNDING_ALLOWANCE
+    unsplit_score = prior - conditional_entropy(counts) + _ROUNDING_ALLOWANCE
     bar = (score_to_reach - unsplit_score) * to_nats
-    best_size, best_score, n_gaps = 0, -np.inf, 0
+    best_size, best_score = 0, -np.inf
     left_weight = squares = 0.0
     for size in range(1, len(rows)):
-        row = rows[size - 1]
-        label, weight = y[row], weights[row]
+        row = np.uint32(rows[size - 1])
+        label, weight = np.uint64(y[row]), weights[row]
         squares += (2 * counts[0, label] + weight) * weight * rarity[label]
         left_weight += weight
         counts[0, label] += weight
         counts[1, label] -= weight
-        if values[row] == values[rows[size]]:
-            continue
-        if min(left_weight, known_weight - left_weight) < min_side:
-            continue
-        n_gaps += 1
         if _chi_squared(squares, left_weight, known_weight) < bar:
+            continue
+        if _close_ceiling(counts, left_weight / known_weight) < bar:
+            continue
+        if (
+            values[row] == values[rows[size]]
+            or min(left_weight, known_weight - left_weight) < min_side
+        ):
             continue
         score = prior - conditional_entropy(counts)
         if score > best_score + min_improvement:
             best_size, best_score = size, score
             bar = max(bar, (score - unsplit_score) * to_nats)
             copy_table(counts, search.candidate)
-    return best_size, best_score, n_gaps
+    return best_size, best_score
 
 
 @lean_routine
@@ -184,7 +190,39 @@ def _peak_chi_squared(search: Search, rows: Rows, node_weight: float) -> float:
 
 
 @lean_routine
+def _peak_of_two_classes(search: Search, rows: Rows, node_weight: float) -> float:
+    """Do as `_peak_chi_squared`, with one running sum in place of the class counts."""
+    y, weights, share = search.y, search.weights, 1 / search.rarity[1]
+    peak = left_weight = surplus = 0.0
+    for index in range(len(rows) - 1):
+        row = np.uint32(rows[index])
+        surplus += weights[row] * (y[row] - share)
+        left_weight += weights[row]
+        excess = surplus * surplus + left_weight * left_weight * _ROUNDING_ALLOWANCE
+        peak = max(peak, excess / abs(left_weight * (node_weight - left_weight)))
+    return float(peak * node_weight * search.rarity[0] * search.rarity[1])
+
+
+@lean_routine
+def _close_ceiling(counts: Floats, left_share: float) -> float:
+    """Bound the gain, in nats times weight, about twice as closely as chi-squared does.
+
+    A cell with count o, where e is expected, adds o ln(o/e) - o + e to the gain. That is at most
+    (o - e)^2 / (e + min(o, e)).
+    """
+    ceiling = 0.0
+    for label in range(counts.shape[1]):
+        left, right = counts[0, label], counts[1, label]
+        expected_left = (left + right) * left_share
+        expected_right = (left + right) - expected_left
+        squared_excess = (left - expected_left) * (left - expected_left)
+        ceiling += squared_excess / max(expected_left + min(left, expected_left), _TINY)
+        ceiling += squared_excess / max(expected_right + min(right, expected_right), _TINY)
+    return ceiling
+
+
+@lean_routine
 def _chi_squared(squares: float, left_weight: float, weight: float) -> float:
     """Return the statistic, rounded up, from the sum of left counts squared times rarity."""
-    excess = squares - left_weight * left_weight * (1 - ROUNDING_ALLOWANCE)
+    excess = squares - left_weight * left_weight * (1 - _ROUNDING_ALLOWANCE)
     return excess * weight / abs(left_weight * (weight - left_weight))

@@ -115,7 +115,7 @@ def _best_threshold(
     values, rows = table.values[attribute], table.lists[table.list_of[attribute]]
     counts = search.running[:3]
     known = _tally_unsplit(search, table, attribute, counts)
-    size, score, _ = sweep(search, values, rows[:known], counts, 0.0, score_to_reach, -np.inf, 0.0)
+    size, score = sweep(search, values, rows[:known], counts, 0.0, score_to_reach, -np.inf, 0.0)
     below, above = values[rows[size - 1]], values[rows[size]]
     middle = (below + above) / 2
     return score, middle if below <= middle < above else below

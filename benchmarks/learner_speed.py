@@ -1,0 +1,74 @@
+"""Time fitting and predicting on large tables, beside Weka and scikit-learn."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from harness import best_seconds, weka_peer
+from sklearn.naive_bayes import GaussianNB
+from sklearn.tree import DecisionTreeClassifier
+
+import ordframe as of
+
+LEARNERS = ["stump", "naive-bayes", "reptree"]
+PYTHON_PEERS = {
+    "stump": DecisionTreeClassifier(criterion="entropy", max_depth=1),
+    "naive-bayes": GaussianNB(),
+    "reptree": DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2),
+}
+# Columns, test rows, and each of ordframe's models with its name in WekaPeer.
+WORK = [
+    (20, 10_000, {kind + name: kind + name for kind in ("", "frank-hall:") for name in LEARNERS}),
+    (20, 2_000, {f"local:{name}": f"local:{name}" for name in LEARNERS}),
+    (4, 20_000, {f"local:{name}": f"local-kdtree:{name}" for name in LEARNERS}),
+]
+
+
+def ordinal_task(n_rows, n_columns, seed=0):
+    """Return five equally common classes, cut from a noisy linear score of normal features."""
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(n_rows, n_columns)).round(5)
+    score = X @ random.normal(size=n_columns)
+    score += random.normal(scale=0.3 * score.std(), size=n_rows)
+    frame = pd.DataFrame(X).add_prefix("x")
+    frame["grade"] = pd.qcut(score, 5, labels=list("abcde"))
+    return of.Dataset.from_pandas(frame, target="grade")
+
+
+def compare(spec, scheme, train, test, files, launcher):
+    seconds, result = best_seconds(lambda: of.evaluate(spec, train, test))
+    weka = min(
+        (weka_peer(launcher, "holdout", scheme, *files) for _ in range(2)),
+        key=lambda run: run["seconds"],
+    )
+    line = (
+        f"{spec:24} {seconds:7.3f} s {result.accuracy:7.2%} | "
+        f"Weka {weka['seconds']:7.3f} s {weka['accuracy']:6.2f}% {weka['seconds'] / seconds:5.1f}x"
+    )
+    if peer := PYTHON_PEERS.get(spec):
+        theirs, _ = best_seconds(lambda: peer.fit(train.X, train.y).predict_proba(test.X), 2)
+        line += f" | scikit-learn {theirs:6.3f} s {theirs / seconds:5.1f}x"
+    print(line, flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--weka", default=Path(__file__).parent / "weka" / "weka")
+    parser.add_argument("--rows", type=int, default=100_000)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        files = Path(folder, "train.arff"), Path(folder, "test.arff")
+        for n_columns, n_queries, schemes in WORK:
+            data = ordinal_task(options.rows + n_queries, n_columns)
+            train, test = data.take(slice(options.rows)), data.take(slice(options.rows, None))
+            train.write(files[0])
+            test.write(files[1])
+            print(f"\n{options.rows:,} rows by {n_columns}, {n_queries:,} queries")
+            for spec, scheme in schemes.items():
+                compare(spec, scheme, train, test, files, options.weka)
+
+
+if __name__ == "__main__":
+    main()
