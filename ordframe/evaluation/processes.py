@@ -32,7 +32,7 @@ class Processes:
         """Yield the results in order. Items are drawn only a little ahead of them."""
         rest = iter(items)
         may_send = thread_count() > 1
-        fastest = float("inf")  # The first item may also pay for imports and compiling.
+        fastest = float("inf")
         for done, item in enumerate(rest, start=1):
             start = perf_counter()
             result = function(item)
@@ -40,14 +40,16 @@ class Processes:
             yield result
             self._seconds_spent += seconds
             fastest = min(fastest, seconds)
-            if may_send and n_items - done > 1 and self._repays(fastest * (n_items - done)):
+            if may_send and self._repays(done, n_items - done, fastest):
                 sent = with_registered(function)
                 if may_send := _can_be_sent(sent):
                     yield from _parallel()(delayed(sent)(item) for item in rest)
 
-    def _repays(self, seconds_left: float) -> bool:
-        in_all = self._seconds_spent + seconds_left
-        return seconds_left > _SECONDS_TO_SEND and in_all > _SECONDS_TO_START
+    def _repays(self, n_done: int, n_left: int, seconds_each: float) -> bool:
+        seconds_left = n_left * seconds_each
+        # The first item may also pay for imports and compiling, so it foretells little.
+        in_all = self._seconds_spent + (seconds_left if n_done > 1 else 0)
+        return n_left > 1 and seconds_left > _SECONDS_TO_SEND and in_all > _SECONDS_TO_START
 
 
 def _parallel() -> Any:

@@ -123,9 +123,12 @@ def load(data: Any, order: Any) -> Dataset:
 def build(spec: Any, order: Any) -> BaseLearner:
     """Return a new model. For the order "detect", one that needs an order finds it in each fit."""
     model = specs.model(spec)
-    if detects(order) and model._requested_order() is None:
-        for layer in [layer for layer in model._layers() if layer.uses_order][:1]:
-            layer.order = DETECT
+    uses_order = [layer.uses_order for layer in model._layers()]
+    if any(uses_order) and detects(order) and model._requested_order() is None:
+        parameter = "learner__" * uses_order.index(True) + "order"
+        if parameter not in model.get_params():
+            raise UsageError(f"{specs.describe(spec)} cannot detect an order. List the classes.")
+        model.set_params(**{parameter: DETECT})
     return model
 
 
@@ -136,7 +139,11 @@ def check_seed(seed: object) -> None:
 
 
 def _check_classes(data: Dataset) -> None:
-    if not data.weights[data.y >= 0].any():
+    try:
+        is_labelled = data.y >= 0
+    except DataError as fault:  # In an experiment the user must learn which data set is meant.
+        raise DataError(f"{excerpt(data.name)}: {fault}") from fault
+    if not data.weights[is_labelled].any():
         raise DataError(
             f"{excerpt(data.name)} has no labelled row with a weight above 0. "
             "Label some rows, or name another column with --target."

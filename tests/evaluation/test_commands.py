@@ -118,6 +118,7 @@ def test_names_stay_text_in_csv_and_on_the_terminal(awkward, capsys):
         ("compare --out results.docx", "Cannot tell the format"),
         ("compare --baseline reptree", "Unknown baseline"),
         ("compare --model stumb", "Did you mean 'stump'?"),
+        ("compare --target petal_width", "'iris': The target"),
         ("compare --runs 0", "runs must be"),
         ("compare --runs 1000000000", "past the limit"),
         ("compare --significance 5", "between 0 and 1"),

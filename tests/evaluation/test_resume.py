@@ -20,6 +20,12 @@ cli.main()
 """
 
 
+@pytest.fixture(autouse=True)
+def one_process(monkeypatch):
+    """Fits are counted in this process, so none may move to another."""
+    monkeypatch.setenv("ORDFRAME_THREADS", "1")
+
+
 @pytest.fixture
 def fits(tmp_path):
     """Return a function that runs a cached experiment and counts the fits that it took."""

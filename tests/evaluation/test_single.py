@@ -166,3 +166,16 @@ def test_too_few_and_too_many_classes(tmp_path, n_classes, message):
     (tmp_path / "data.csv").write_text(f"x,y\n{rows}")
     with pytest.raises(of.DataError, match=message):
         of.cross_validate("stump", tmp_path / "data.csv", folds=2)
+
+
+def test_detection_reaches_a_model_inside_another(grades):
+    model = of.model("lwl:stump").set_params(learner="frank-hall:stump")
+    assert of.cross_validate(model, grades, order="detect").mae == 0
+
+
+def test_a_plugin_without_an_order_parameter_cannot_detect(iris):
+    class Ranked(Shares):
+        uses_order = True
+
+    with pytest.raises(of.UsageError, match="cannot detect"):
+        of.cross_validate(Ranked(), iris, order="detect")
