@@ -6,6 +6,7 @@ from typing import Any
 
 from ordframe.adapter import AdaptedLearner
 from ordframe.learner import BaseLearner
+from ordframe.ordinal import OrdinalLearner
 from ordframe.persistence.stand_ins import StoredBoosting, StoredForest, StoredLogistic
 
 # By name, since importing the classes is slow.
@@ -23,18 +24,24 @@ def portable(value: Any) -> Any:
     if not isinstance(value, BaseLearner):
         return value
     stored = copy(value)
-    state = vars(stored)
-    state.update({name: portable(part) for name, part in state.items()})
-    if value.uses_order and not isinstance(state.get("order"), str | tuple | None):
-        state["order"] = list(state["order"])  # It may be a range, or pandas's Index.
-    if _is_built_in_adapter(value) and (
-        of := _STAND_INS.get(type(state.get("estimator_")).__name__)
+    for name, part in vars(value).items():
+        setattr(stored, name, portable(part))
+    if isinstance(stored, OrdinalLearner) and not isinstance(stored.order, str | tuple | None):
+        stored.order = list(stored.order)  # It may be a range, or pandas's Index.
+    # Others' classifiers may use options that the stand-ins lack, and are stored as they are.
+    if (
+        isinstance(stored, AdaptedLearner)
+        and _is_built_in(stored)
+        and hasattr(stored, "estimator_")
     ):
-        state["estimator_"] = of(state["estimator_"])
+        stored.estimator_ = _stand_in(stored.estimator_)
     return stored
 
 
-def _is_built_in_adapter(model: BaseLearner) -> bool:
-    """Others' classifiers may use options that the stand-ins lack, and are stored as they are."""
-    is_built_in = type(model).__module__.startswith("ordframe_learners.")
-    return is_built_in and isinstance(model, AdaptedLearner)
+def _is_built_in(learner: BaseLearner) -> bool:
+    return type(learner).__module__.startswith("ordframe_learners.")
+
+
+def _stand_in(estimator: Any) -> Any:
+    convert = _STAND_INS.get(type(estimator).__name__)
+    return convert(estimator) if convert else estimator

@@ -42,8 +42,9 @@ def by_class_text(bayes: Any, features: Sequence[Attribute], classes: Sequence[s
 
 
 def _priors(bayes: Any) -> Floats:
-    counts: Floats = bayes.class_counts + (bayes.class_counts > 0)
-    return counts / counts.sum()
+    counts = bayes.class_counts + (bayes.class_counts > 0)
+    priors: Floats = counts / counts.sum()
+    return priors
 
 
 def _rows(bayes: Any, at: int, feature: Attribute) -> Rows:

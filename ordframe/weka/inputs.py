@@ -9,13 +9,13 @@ import numpy as np
 from ordframe.data import Dataset, read
 from ordframe.data.labels import reordered
 from ordframe.data.wording import listing
-from ordframe.errors import UsageError
+from ordframe.errors import DataError, UsageError
 from ordframe.learner import BaseLearner
 from ordframe.persistence import load
 from ordframe.specs import describe
 from ordframe.weka import classes
 from ordframe.weka.models import class_of
-from ordframe.weka.ranges import column_at
+from ordframe.weka.ranges import column_at, column_named
 
 
 def read_training(path: Path, class_column: str | None, *, needs_order: bool) -> Dataset:
@@ -27,10 +27,24 @@ def read_training(path: Path, class_column: str | None, *, needs_order: bool) ->
             "a nominal one with -c, or make classes with `ordframe convert IN OUT --bins N`."
         )
     data = data.with_target(target.name)
+    if len(data.classes) < 2:
+        raise DataError(
+            f"The class {target.name!r} needs two labels or more. Choose another with -c."
+        )
     if needs_order and not data.has_order:
         raise UsageError(
             f"{path} declares no order for the classes {listing(data.classes)}. Make an ARFF file "
             "that does, lowest first, with `ordframe convert IN OUT.arff --order A,B,C`."
+        )
+    return data
+
+
+def read_test(path: Path, target: str, *, needs_classes: bool) -> Dataset:
+    data = read(path)
+    if needs_classes and column_named(data, target) is None:
+        raise DataError(
+            f"{path} has no column {target!r} to score against. Add it, or ask for predictions "
+            "alone with -p 0."
         )
     return data
 

@@ -67,7 +67,7 @@ class _View:
         """Show each two-class model, under the classes, counted from 1, on its positive side."""
         if len(self.labels) <= 2:
             return "".join(f"Classifier 1\n{self.text(only)}{gap}" for only in wrapper.estimators_)
-        parts = []
+        parts: list[str] = []
         for part, (name, members) in zip(wrapper.estimators_, positives, strict=True):
             side = self.labels[members[0] - 1] if len(members) == 1 else name
             parts.append(

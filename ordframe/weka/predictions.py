@@ -8,12 +8,11 @@ from functools import lru_cache
 from ordframe.data import Attribute, Dataset, csv_text
 from ordframe.data.arff.tokens import MISSING, quote
 from ordframe.data.dates import DateFormat
-from ordframe.data.labels import matches
 from ordframe.errors import UsageError
 from ordframe.weka import printers
 from ordframe.weka.numbers import trimmed
 from ordframe.weka.printers import Printer
-from ordframe.weka.ranges import columns_in
+from ordframe.weka.ranges import column_named, columns_in
 from ordframe.weka.trial import Trial
 
 
@@ -42,7 +41,7 @@ def predictions_text(trial: Trial, printer: Printer, target: str) -> str:
 def _appended_columns(data: Dataset, ranges: str | None, target: str) -> list[int]:
     if ranges is None:
         return []
-    [class_column] = matches([target], [attribute.name for attribute in data.attributes])
+    class_column = column_named(data, target)
     return [each for each in columns_in(ranges, len(data.attributes), "-p") if each != class_column]
 
 

@@ -1,5 +1,9 @@
-"""Weka's ways to name columns: from 1, or as `first` and `last`."""
+"""Find the columns that flags name: by number from 1, as `first` and `last`, or by name."""
 
+import math
+
+from ordframe.data import Dataset
+from ordframe.data.labels import matches
 from ordframe.errors import UsageError
 
 
@@ -11,6 +15,12 @@ def column_at(word: str, n_columns: int, flag: str) -> int:
             f"{flag} takes columns from 1 to {n_columns}, first or last, not {word!r}."
         )
     return int(number) - 1
+
+
+def column_named(data: Dataset, name: str) -> int | None:
+    """Return the position of the column that `Dataset.aligned_to` would take for a name."""
+    [position] = matches([name], [attribute.name for attribute in data.attributes])
+    return None if math.isnan(position) else int(position)
 
 
 def columns_in(ranges: str, n_columns: int, flag: str) -> list[int]:

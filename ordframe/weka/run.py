@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 
 from ordframe import persistence, specs
-from ordframe.data import Dataset, read
+from ordframe.data import Dataset
 from ordframe.files import atomic_write
 from ordframe.learner import BaseLearner
 from ordframe.weka import trial
 from ordframe.weka.command import Command
 from ordframe.weka.costs import read_costs
-from ordframe.weka.inputs import load_model, read_training
+from ordframe.weka.inputs import load_model, read_test, read_training
 from ordframe.weka.matrices import confusion_text, costs_text
 from ordframe.weka.models import model_text
 from ordframe.weka.numbers import trimmed
@@ -45,7 +45,9 @@ class _Run:
             )
             self.target = self.training.target
             _mention(self.training.notes)
-        self.test = read(command.test) if command.test else None
+        self.test = command.test and read_test(
+            command.test, self.target.name, needs_classes=command.printer is None
+        )
         self.costs = read_costs(command.costs, len(self.target.labels)) if command.costs else None
 
     def sections(self) -> Iterator[str]:

@@ -44,8 +44,10 @@ class Trial:
     @cached_property
     def scored(self) -> Predictions:
         """The rows that count in the statistics."""
-        columns = (self.actual, self.predicted, self.probabilities, self._weights)
-        return Predictions(*(column[self._counts] for column in columns))
+        rows = self._counts
+        return Predictions(
+            self.actual[rows], self.predicted[rows], self.probabilities[rows], self._weights[rows]
+        )
 
     @property
     def scored_baseline(self) -> Floats | None:
@@ -102,5 +104,13 @@ def of_fitted(name: str, fitted: BaseLearner, data: Dataset, training: Dataset |
 
 def _from_evaluation(name: str, data: Dataset, result: Evaluation) -> Trial:
     rows = np.concatenate(result.folds)
-    columns = (result.actual, result.predicted, result.probabilities, result.baseline)
-    return Trial(name, data, data.classes, result.folds, *(column[rows] for column in columns))
+    return Trial(
+        name=name,
+        data=data,
+        classes=data.classes,
+        folds=result.folds,
+        actual=result.actual[rows],
+        predicted=result.predicted[rows],
+        probabilities=result.probabilities[rows],
+        baseline=result.baseline[rows],
+    )

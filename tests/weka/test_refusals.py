@@ -95,6 +95,17 @@ def test_a_model_of_another_class_is_refused(weka):
     assert "Name weka.classifiers.trees.DecisionStump instead" in weka("J48 -l m -T FILE")[2]
 
 
+def test_a_test_file_without_the_class_serves_for_predictions_alone(weka, tmp_path):
+    (tmp_path / "t.csv").write_text("age,area,roof,heating,insulation\n5,80,tile,gas,thick\n")
+    assert "no column 'rating'" in weka("ZeroR -t FILE -T t.csv")[2]
+    assert "        1        1:?" in weka("ZeroR -t FILE -T t.csv -p 0")[1]
+
+
+def test_one_class_is_too_few(weka, tmp_path):
+    (tmp_path / "t.csv").write_text("x,c\n1,a\n2,a\n")
+    assert "two labels or more" in weka("ZeroR -t t.csv -no-cv")[2]
+
+
 def test_text_labels_in_a_table_are_no_order(weka, tmp_path):
     (tmp_path / "t.csv").write_text("x,c\n1,low\n2,high\n3,mid\n4,low\n")
     code, _, err = weka("OrdinalClassClassifier -t t.csv -no-cv")
