@@ -76,7 +76,19 @@ class ScikitLearner(AdaptedLearner):
         self.estimator = estimator
 
     def _new_estimator(self) -> Any:
-        return clone(self.estimator)
+        estimator = clone(self.estimator)
+        for learner in _learners_inside(estimator):
+            if getattr(learner, "order", None) is not None:
+                learner.set_params(order=None)  # `_layers` has applied it: the codes are ranks.
+        return estimator
+
+    def _layers(self) -> list[BaseLearner]:
+        return [self, *_learners_inside(self.estimator)]
+
+
+def _learners_inside(estimator: Any) -> list[BaseLearner]:
+    """Return ordframe's own models in a Pipeline, a search or an ensemble."""
+    return [part for part in estimator.get_params().values() if isinstance(part, BaseLearner)]
 
 
 def _takes_missing(estimator: Any) -> bool:

@@ -162,6 +162,7 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         if order is not None and not detects(order):
             return classes.in_order(order)
         classes.refuse_fractions()
+        classes.refuse_too_many()
         if order is None and any(layer.uses_order for layer in self._layers()):
             classes.refuse_unordered()
         return classes

@@ -30,10 +30,10 @@ def as_learner(spec: Any) -> BaseLearner:
         return _parse(spec)
     if isinstance(spec, type):
         raise UsageError(f"A model must be an instance: write {spec.__name__}(), with brackets.")
-    if not (hasattr(spec, "fit") and hasattr(spec, "predict_proba")):
+    if not (hasattr(spec, "get_params") and hasattr(spec, "predict_proba")):
         raise UsageError(
-            f"{type(spec).__name__} cannot serve as a model, since it has no predict_proba. Give "
-            'a spec such as "reptree", or a scikit-learn classifier that gives probabilities.'
+            f"{type(spec).__name__} cannot serve as a model. Give "
+            'a spec such as "reptree", or a scikit-learn classifier that has predict_proba.'
         )
     return ScikitLearner(spec)
 
@@ -89,7 +89,7 @@ def _parse(spec: str) -> BaseLearner:
 
 def _call(name: str, estimator: BaseLearner) -> str:
     settings = {
-        key: np.asarray(value).tolist() if hasattr(value, "tolist") else value
+        key: value.tolist() if hasattr(value, "tolist") else value
         for key, value in estimator.get_params(deep=False).items()
     }
     changed = {

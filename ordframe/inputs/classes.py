@@ -13,10 +13,11 @@ from sklearn.utils.validation import column_or_1d
 from ordframe.arrays import Ints
 from ordframe.data import Attribute, Dataset
 from ordframe.data.labels import matches
-from ordframe.data.wording import listing
+from ordframe.data.wording import label_text, listing
 from ordframe.errors import DataError, UsageError
 
 DETECT = "detect"
+MAX_CLASSES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +93,14 @@ class Classes:
                 'highest with order=[...] (--order a,b,c in a command), or use order="detect".'
             )
 
+    def refuse_too_many(self) -> None:
+        """Refuse more classes than any rating has, since memory grows with their number."""
+        if len(self.labels) > MAX_CLASSES:
+            raise DataError(
+                f"The target has {len(self.labels):,} classes, past the limit of {MAX_CLASSES:,}. "
+                "Cut it into fewer, with pandas.cut or --bins N."
+            )
+
     def refuse_fractions(self) -> None:
         """Refuse a target that looks like a measurement."""
         labels = self.labels
@@ -148,7 +157,7 @@ def _label_array(labels: Any) -> NDArray[Any]:
 
 
 def _texts(labels: Any) -> list[str]:
-    return [str(label) for label in labels]
+    return [label_text(label) for label in labels]
 
 
 def _listed(labels: Any) -> str:

@@ -13,7 +13,8 @@ from ordframe.data.tables.columns import text_column
 from ordframe.data.wording import excerpt, label_text, listing
 from ordframe.errors import DataError
 
-_NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", "empty", "timedelta64"}
+_DURATIONS = {"timedelta64", "timedelta"}
+_NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", *_DURATIONS}
 _DATES = {"datetime64", "datetime", "date"}
 _EPOCH = pd.Timestamp(0, tz="UTC")
 
@@ -65,8 +66,8 @@ def _read(column: Any, feature: Attribute) -> Floats:
     try:
         if feature.type == "date":
             column = (pd.to_datetime(column, utc=True) - _EPOCH) / pd.Timedelta(milliseconds=1)
-        elif column.dtype.kind == "m":
-            column = column.dt.total_seconds()
+        elif pd.api.types.infer_dtype(column) in _DURATIONS:
+            column = pd.to_timedelta(column).dt.total_seconds()
         return np.asarray(pd.to_numeric(column).to_numpy(dtype=np.float64, na_value=np.nan))
     except (TypeError, ValueError) as fault:
         raise DataError(

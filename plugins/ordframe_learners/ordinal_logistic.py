@@ -49,6 +49,11 @@ class OrdinalLogistic(OrdinalLearner):
         names += [f"{low} | {high}" for low, high in pairwise(self.target_.labels)]
         return pd.Series(np.append(self.coef_, self.cut_points_), names, name="log odds")
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # One score cannot part classes that have no order.
+        return tags
+
     def _check_params(self) -> None:
         super()._check_params()
         check_positive("C", self.C)

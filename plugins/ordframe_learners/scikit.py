@@ -90,6 +90,11 @@ class Boosting(AdaptedLearner):
         self.min_samples_leaf = min_samples_leaf
         self.random_state = random_state
 
+    @property
+    def n_iter_(self) -> int:
+        """The number of rounds that were fitted."""
+        return 0 if self.estimator_ is None else int(self.estimator_.n_iter_)
+
     def _check_params(self) -> None:
         check_whole("max_iter", self.max_iter, 1)
         check_positive("learning_rate", self.learning_rate)

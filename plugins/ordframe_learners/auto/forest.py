@@ -15,6 +15,7 @@ from ordframe_learners.auto.table import Table
 _N_TREES = 100
 _BAG_SHARE = 0.75
 _MOST_ROWS_PER_TREE = 50_000
+_LEAST_SPLIT = 6
 _MOST_SPLITTABLE_NODES = 1500  # Keeps a model of many rows small.
 _ROWS_WORTH_THREADS = 1000
 _ROWS_PER_BLOCK = 1024
@@ -75,7 +76,7 @@ def _grow(columns: Floats, table: Table, rng: np.random.Generator) -> _Tree:
     nodes = Nodes(features, np.empty(2 * size), links)
     search = Search(
         n_tries=math.ceil(min(width / 2, 4 * math.sqrt(width))),
-        least_split=max(2, size // _MOST_SPLITTABLE_NODES),
+        least_split=max(_LEAST_SPLIT, size // _MOST_SPLITTABLE_NODES),
         features=np.arange(width, dtype=np.int64),
         values=np.empty(size),
         totals=np.empty(table.n_classes),

@@ -1,0 +1,201 @@
+"""What `fit` and `predict` take: targets, orders, weights and tables."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.exceptions import NotFittedError
+
+import ordframe as of
+
+ORDER = ["poor", "fair", "good", "best"]
+
+
+def ordinal(**params):
+    return of.model("ordinal-logistic").set_params(**params)
+
+
+@pytest.fixture
+def frame(ranked):
+    X, ranks = ranked
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame(
+        {
+            "size": np.where(rng.random(120) < 0.1, np.nan, X[:, 0]),
+            "kind": pd.Categorical(rng.choice(["b", "a", None], 120), ["b", "a", "unused"]),
+            "town": np.where(ranks > 1, "Oslo", rng.choice(["Bern", None], 120)),
+            "flag": X[:, 1] > 0,
+            "maybe": pd.array(rng.choice([True, False, None], 120), dtype="boolean"),
+            "count": pd.array(rng.choice([1, 2, None], 120), dtype="Int64"),
+            "level": pd.Categorical(rng.choice(["lo", "hi"], 120), ["lo", "hi"], ordered=True),
+            "day": pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(99, size=120), "D"),
+            "wait": pd.to_timedelta(rng.integers(99, size=120), "h"),
+            "name": [f"person {row}" for row in range(120)],
+        }
+    )
+    return frame, ranks
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        lambda ranks: ranks * 10 - 15,
+        lambda ranks: ranks.astype(float).tolist(),
+        lambda ranks: pd.Series(ranks, dtype="Int8"),
+        lambda ranks: pd.Categorical(ranks, [2, 0, 3, 1]),
+        lambda ranks: pd.Categorical.from_codes(ranks, ORDER, ordered=True),
+        lambda ranks: pd.Categorical.from_codes(ranks, [2.5, 1.5, 1, 0], ordered=True),
+        lambda ranks: pd.DataFrame({"y": pd.cut(ranks, 4)}),
+    ],
+)
+def test_numbers_and_ordered_categoricals_bring_their_order(ranked, target):
+    X, ranks = ranked
+    model = ordinal().fit(X, target(ranks))
+    expected = model.order_[ordinal().fit(X, ranks).predict(X)]
+    assert list(model.predict(X)) == list(expected)
+    assert model.score(X, target(ranks)) == ordinal().fit(X, ranks).score(X, ranks)
+
+
+@pytest.mark.parametrize("spec", ["auto", "frank-hall:stump", "local:stump", "lwl:auto"])
+@pytest.mark.parametrize("container", [np.array, list, pd.Series, pd.Categorical])
+def test_text_labels_without_an_order_are_refused(ranked, spec, container):
+    X, ranks = ranked
+    with pytest.raises(of.DataError, match=r"have no order.*order=\["):
+        of.model(spec).fit(X, container([ORDER[rank] for rank in ranks]))
+
+
+def test_a_plain_learner_claims_no_order_for_text(ranked):
+    X, ranks = ranked
+    assert of.model("stump").fit(X, np.array(ORDER)[ranks]).order_ is None
+
+
+@pytest.mark.parametrize(
+    ("order", "message"),
+    [
+        (ORDER[:3], "leaves out 'best'"),
+        ([*ORDER, "poor"], "'poor' twice"),
+        ("poor,fair", "must list the classes"),
+        (set(ORDER), "must list the classes"),
+        ([], "must list the classes"),
+    ],
+)
+def test_a_bad_order_is_refused(ranked, order, message):
+    X, ranks = ranked
+    with pytest.raises(of.UsageError, match=message):
+        ordinal(order=order).fit(X, np.array(ORDER)[ranks])
+
+
+def test_a_listed_class_without_rows_keeps_its_column(ranked):
+    X, ranks = ranked
+    model = ordinal(order=["poor", "fair", "empty", "good", "best"]).fit(X, np.array(ORDER)[ranks])
+    assert list(model.classes_) == ["best", "empty", "fair", "good", "poor"]
+    expected = np.insert(ordinal().fit(X, ranks).predict_proba(X)[:, [3, 1, 2, 0]], 1, 0, axis=1)
+    np.testing.assert_allclose(model.predict_proba(X), expected)
+
+
+def test_measurements_are_refused_unless_listed(ranked):
+    X, ranks = ranked
+    with pytest.raises(of.DataError, match="continuous"):
+        ordinal().fit(X, ranks / 2)
+    with pytest.raises(of.DataError, match="2,000 classes"):
+        ordinal().fit(np.zeros((2000, 1)), np.arange(2000))
+    assert set(ordinal(order=[0, 0.5, 1, 1.5]).fit(X, ranks / 2).predict(X)) == {0, 0.5, 1, 1.5}
+
+
+@pytest.mark.parametrize("spec", ["auto", "local:reptree"])
+def test_unlabelled_and_weightless_rows_change_nothing(ranked, spec):
+    X, ranks = ranked
+    labels = [ORDER[rank] for rank in ranks]
+    model = of.model(spec).set_params(order=ORDER)
+    expected = model.fit(X, labels).predict_proba(X)
+    more = np.vstack([X, 100 * X[:3]]), [*labels, None, np.nan, "best"], [1] * 122 + [0]
+    np.testing.assert_array_equal(model.fit(*more).predict_proba(X), expected)
+
+
+@pytest.mark.parametrize(
+    ("weights", "message"),
+    [([-1] + [1] * 119, "negative"), ([1, 2], "one weight per row"), ([np.nan] * 120, "NaN")],
+)
+def test_bad_weights_are_refused(ranked, weights, message):
+    with pytest.raises(ValueError, match=message):
+        ordinal().fit(*ranked, sample_weight=weights)
+
+
+def test_a_failed_fit_leaves_no_model(ranked):
+    X, ranks = ranked
+    model = ordinal().fit(X, ranks)
+    with pytest.raises(of.DataError, match="120 rows but y has 5"):
+        model.fit(X[:, :2], ranks[:5])
+    with pytest.raises(NotFittedError):
+        model.predict(X)
+
+
+@given(st.lists(st.integers(0, 9), min_size=2, max_size=7).filter(any))
+def test_the_median_has_the_least_expected_rank_error(counts):
+    shares, ranks = np.array(counts) / sum(counts), np.arange(len(counts))
+    risks = np.abs(ranks[:, None] - ranks) @ np.array(counts)
+    assert ordinal(decision="median")._decide(shares[None]) == [risks.argmin()]
+
+
+def test_the_median_follows_the_order_and_not_the_alphabet():
+    labels = ["poor"] * 4 + ["fair"] * 2 + ["good"] * 1 + ["best"] * 3
+    X = np.zeros((10, 1))
+    assert ordinal(order=ORDER).fit(X, labels).predict(X[:1]) == ["poor"]
+    assert ordinal(order=ORDER, decision="median").fit(X, labels).predict(X[:1]) == ["fair"]
+
+
+@pytest.mark.parametrize("spec", ["auto", "ordinal-logistic", "local:stump", "naive-bayes"])
+def test_a_frame_gives_what_its_dataset_gives(frame, spec):
+    X, ranks = frame
+    data = of.Dataset.from_pandas(X.assign(rank=ranks))
+    by_frame, by_dataset = of.model(spec).fit(X, ranks), of.model(spec).fit(data)
+    expected = by_dataset.predict_proba(data)
+    np.testing.assert_allclose(by_frame.predict_proba(X), expected)
+    np.testing.assert_allclose(by_frame.predict_proba(data), expected)
+    np.testing.assert_allclose(by_dataset.predict_proba(X), expected)
+    np.testing.assert_allclose(by_dataset.predict_proba(data.X), expected)
+
+
+def test_rows_to_predict_are_matched_by_label_whatever_their_dtype(frame):
+    X, ranks = frame
+    model = ordinal().fit(X, ranks)
+    expected = model.predict_proba(X)
+    recoded = X.assign(kind=X["kind"].cat.reorder_categories(["a", "unused", "b"]))
+    np.testing.assert_allclose(model.predict_proba(recoded), expected)
+    np.testing.assert_allclose(model.predict_proba(X.astype(object)), expected)
+    one_by_one = [model.predict_proba(pd.DataFrame([row])) for row in X[:20].to_dict("records")]
+    np.testing.assert_allclose(np.vstack(one_by_one), expected[:20])
+
+
+def test_an_unseen_label_counts_as_missing(frame):
+    X, ranks = frame
+    model = of.model("naive-bayes").fit(X, ranks)
+    unseen, missing = X.assign(town="Lima"), X.assign(town=np.nan)
+    np.testing.assert_array_equal(model.predict_proba(unseen), model.predict_proba(missing))
+
+
+def test_wrong_columns_are_refused_by_name(frame, mixed):
+    X, ranks = frame
+    model = ordinal().fit(X, ranks)
+    with pytest.raises(ValueError, match="now missing:\n- town"):
+        model.predict(X.drop(columns="town"))
+    with pytest.raises(of.DataError, match="'size' was numeric in training"):
+        model.predict(X.assign(size="big"))
+    with pytest.raises(of.DataError, match="'tags' holds lists"):
+        model.fit(X.assign(tags=[[1]] * 120), ranks)
+    with pytest.raises(of.DataError, match=r"lacks columns .* 'roof'"):
+        model.fit(mixed).predict(mixed.to_pandas().drop(columns="roof"))
+
+
+@pytest.mark.parametrize("code", [-1, 0.5, 3])
+def test_an_array_must_hold_label_codes_in_nominal_columns(mixed, code):
+    with pytest.raises(of.DataError, match="no label code of the nominal column 'roof'"):
+        of.model("naive-bayes").fit(mixed).predict([[50, 90, code, 0, 0]])
+
+
+def test_a_model_keeps_what_it_was_trained_on(mixed):
+    model = ordinal(order=mixed.classes[::-1]).fit(mixed)
+    assert model.features_ == mixed.features
+    assert (model.target_.name, model.target_.labels) == ("rating", mixed.classes[::-1])
+    assert model.score(mixed) == np.mean(model.predict(mixed) == mixed.column("rating"))
