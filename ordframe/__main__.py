@@ -1,3 +1,26 @@
+"""The `ordframe` process."""
+
+import gc
+import os
+import sys
+
 from ordframe.cli import main
 
-main()
+_INTERRUPTED = 130
+
+
+def run() -> None:
+    # Importing scikit-learn and Numba makes objects by the million and next to no garbage.
+    gc.set_threshold(200_000)
+    try:
+        main(sys.argv[1:])
+    except SystemExit as stop:
+        if stop.code == _INTERRUPTED:
+            os._exit(_INTERRUPTED)  # A normal exit would wait for threads that are in a kernel.
+        raise
+    finally:
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    run()

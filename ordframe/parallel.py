@@ -34,17 +34,26 @@ def thread_map(
     work = list(items)
     if not worthwhile or len(work) < 2 or thread_count() == 1:
         return [function(item) for item in work]
-    pool = ThreadPoolExecutor(thread_count(), _WORKER_NAME)
-    try:
-        return list(pool.map(function, work))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    return _on_threads(function, work)
+
+
+def interruptibly(function: Callable[[], Result]) -> Result:
+    """Call a function on another thread, so that Ctrl-C need not wait for a long kernel."""
+    return _on_threads(lambda _: function(), [None])[0]
 
 
 def blocks(length: int, size: int) -> list[slice]:
     """Cut `range(length)` into slices of at most `size`."""
     size = max(size, 1)
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def _on_threads(function: Callable[[Item], Result], items: list[Item]) -> list[Result]:
+    pool = ThreadPoolExecutor(thread_count(), _WORKER_NAME)
+    try:
+        return list(pool.map(function, items))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 @cache

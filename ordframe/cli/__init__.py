@@ -4,9 +4,11 @@ import logging
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
+from ordframe import __version__
 from ordframe.errors import UsageError
 
 COMMANDS = (
@@ -25,16 +27,18 @@ COMMANDS = (
 )
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(words: Sequence[str] | None = None) -> None:
     """Run a command, and end with one line instead of a traceback if the input is at fault."""
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    words = sys.argv[1:] if words is None else words
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ordframe").setLevel(logging.INFO)
     try:
         # Loading only the command that was asked for keeps the start quick.
         _app(words[:1] if words and words[0] in COMMANDS else COMMANDS)(words, "ordframe")
-    except (UsageError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    except (UsageError, OSError, MemoryError) as error:
+        from ordframe.report.console import literal
+
+        sys.exit(f"Error: {literal(error) or 'Out of memory.'}")
 
 
 def _app(commands: Sequence[str]) -> typer.Typer:
@@ -47,5 +51,18 @@ def _app(commands: Sequence[str]) -> typer.Typer:
     return app
 
 
-def _root() -> None:
-    """Find whether a table's classes are ordered, and which model uses that order best."""
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"ordframe {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Find whether a table's classes are ordered, and which model uses that order best.
+
+    Start with: ordframe analyze FILE
+    """

@@ -1,6 +1,7 @@
 """The base of the learners that are Numba kernels: it feeds them sorted tables, on all cores."""
 
 from copy import copy
+from functools import partial
 from itertools import pairwise
 from types import ModuleType
 from typing import Any, Self
@@ -10,7 +11,7 @@ import numpy as np
 from ordframe.arrays import Floats, Ints
 from ordframe.batch import Batch
 from ordframe.learner import BaseLearner
-from ordframe.parallel import blocks, thread_map
+from ordframe.parallel import blocks, interruptibly, thread_map
 from ordframe.schema import Schema
 from ordframe_learners.kernels import zero_r
 from ordframe_learners.kernels.loop import task_loop
@@ -18,7 +19,9 @@ from ordframe_learners.kernels.tables import Table, Tables, fill_columns, table_
 
 # A cell is one value of one row.
 _CELLS_PER_CALL = 2**17
+_CELLS_WORTH_THREADS = 2**16
 _CELLS_WORTH_KEEPING = 2**22
+_CELLS_OF_A_LONG_FIT = 2**22
 _COLUMNS_PER_CALL = 5
 
 
@@ -36,13 +39,21 @@ class CompiledLearner(BaseLearner):
         return True
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
-        self._fit_table(_table(X, weights, schema), y, schema.n_classes)
+        fit = partial(self._fit_table, _table(X, weights, schema), y, schema.n_classes)
+        if X.size > _CELLS_OF_A_LONG_FIT:
+            interruptibly(fit)
+        else:
+            fit()
 
     def _fit_splits(
         self, X: Floats, y: Ints, weights: Floats, schema: Schema, splits: Ints
     ) -> list[Self]:
         table = _table(X, weights, schema)
-        return thread_map(lambda split: copy(self)._fit_table(table, split[y], 2), splits)
+        return thread_map(
+            lambda split: copy(self)._fit_table(table, split[y], 2),
+            splits,
+            worthwhile=X.size > _CELLS_WORTH_THREADS,
+        )
 
     def _fit_table(self, table: Table, y: Ints, n_classes: int) -> Self:
         algorithm = self._algorithm_for(len(table.n_labels))
@@ -86,7 +97,7 @@ class CompiledLearner(BaseLearner):
                 y = recodings[index][part.y]
                 loop(tables, y, settings, skips, queries, part.query_starts, result[index])
 
-            is_large = tables.joined.values.size > 2 * _CELLS_PER_CALL
+            is_large = tables.joined.values.size > _CELLS_WORTH_THREADS
             thread_map(predict_recoding, range(len(recodings)), worthwhile=is_large)
             return result
 
@@ -122,7 +133,7 @@ def _tables(X: Floats, rows: Ints, weights: Floats, starts: Ints, schema: Schema
         _plain(schema.column_weights, np.float64),
     )
     tables, source = Tables(joined, starts, n_lists), _plain(X, np.float64)
-    is_large = len(rows) * width > 2 * _CELLS_PER_CALL
+    is_large = len(rows) * width > _CELLS_WORTH_THREADS
     thread_map(
         lambda columns: fill_columns(tables, source, rows, columns.start, columns.stop),
         blocks(width, _COLUMNS_PER_CALL if is_large else width) or [slice(0, 0)],
