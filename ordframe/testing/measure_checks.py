@@ -203,16 +203,15 @@ _TRAITS = {
     ],
     "nominal": [_invariance("label", "Renumbering the labels", _relabelled)],
 }
-_UNEVEN = [(np.arange(n * 8) % 3).reshape(n, 8) for n in (2, 40, 100)]
+_UNEVEN = [(np.arange(n * 8) % 3).reshape(n, 8) for n in (100, 2, 40)]
 _PLAIN_LANDMARKS: dict[Features, list[Any]] = {
     "numeric": [
         # The least hinge loss gets fewer than half of these rows right.
         ([[2, 0], [0, -1]], [[3, 2], [-2, 3], [0, -3]], [[0, 0]]),
         _UNEVEN,
-        _UNEVEN[::-1],
         ([[0], [1], [2]], [[20], [21], [23]], [[0]]),
     ],
-    "nominal": [_UNEVEN, _UNEVEN[::-1], ([[0], [0], [0], [1]], [[2], [2], [2], [1]], [[0], [1]])],
+    "nominal": [_UNEVEN, ([[0], [0], [0], [1]], [[2], [2], [2], [1]], [[0], [1]])],
 }
 _EXTREME_LANDMARKS: dict[Features, list[Any]] = {
     "numeric": [

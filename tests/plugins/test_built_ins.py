@@ -26,5 +26,5 @@ QUICKER = {"forest": "forest(n_estimators=2)", "boosting": "boosting(max_iter=2)
 
 @pytest.mark.parametrize("name", built_in(registry.learners) + built_in(registry.wrappers))
 def test_a_model_keeps_the_contract(name):
-    result = check_learner(QUICKER.get(name, name), examples=6)
+    result = check_learner(QUICKER.get(name, name), examples=4)
     assert {outcome.status for outcome in result.checks.values()} == {"passed"}

@@ -18,7 +18,8 @@ def test_the_tutorial_works_as_written(cli, site, samples, monkeypatch):
     Path("arff_samples").symlink_to(samples)
     programs = set()
     for language, block in re.findall(r"```(\w+)\n(.*?)```", TUTORIAL.read_text(), re.DOTALL):
-        if language in ("python", "toml"):
+        # A "py" block is Python that runs only once the plugin is installed.
+        if language in ("python", "py", "toml"):
             path = Path(block.splitlines()[0].removeprefix("# "))
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(block)
