@@ -90,7 +90,7 @@ def detect(
         n_violations=fit.n_violations,
         violations=fit.violations,
         swaps=swaps,
-        declared=checker.check(np.arange(len(order))) if task.has_order else None,
+        declared=checker.check(np.arange(len(order))) if task.target.has_order else None,
         proposed=None if proposal is None else checker.check(proposal),
         chains=[fit] if verdict == "ordinal" else _chains(checker),
         features=trends(samples, order, coded.names, method),

@@ -8,7 +8,7 @@ import numpy as np
 
 from ordframe.arrays import Floats, Ints
 from ordframe.data import Attribute, Dataset
-from ordframe.data.wording import counted, listing
+from ordframe.data.wording import counted, excerpt, listing
 from ordframe.detection.result import Label
 from ordframe.errors import DataError, UsageError, unknown_name
 from ordframe.schema import Schema
@@ -25,8 +25,8 @@ class Task:
     weights: Floats
     schema: Schema
     features: Sequence[Attribute]
+    target: Attribute
     labels: list[Label]
-    has_order: bool
     notes: list[str]
 
     @classmethod
@@ -41,8 +41,8 @@ class Task:
                 data.weights,
                 data.schema,
                 data.features,
+                data.target,
                 data.classes,
-                data.has_order,
                 data.notes,
             )
         if y is None:
@@ -71,8 +71,8 @@ class Task:
             np.ones(len(values)),
             replace(schema, is_ranked=np.array([each.is_ranked for each in features], dtype=bool)),
             features,
+            classes.attribute,
             classes.labels.tolist(),
-            classes.has_order,
             [],
         )
 
@@ -89,8 +89,8 @@ class Task:
         check_class_limit(len(labels))
         if len(labels) < 3:
             raise DataError(
-                f"Detection needs at least three classes with rows, and this target has "
-                f"{len(labels)}. Choose another target, or more bins."
+                f"Detection needs at least three classes with rows, and {excerpt(self.target.name)}"
+                f" has {len(labels)}. Name another column with --target, or use more --bins."
             )
         if empty := [str(self.labels[code]) for code in np.flatnonzero(~has_rows)]:
             notes.append(f"Left out of the order, as classes with no rows: {listing(empty)}.")
