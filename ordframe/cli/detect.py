@@ -53,11 +53,11 @@ def detect(
             feature_bins=feature_bins,
             progress=progress,
         )
+    if plot:  # First, since a closed pipe ends the command at its output.
+        from ordframe.report.plots import save_plot
+
+        save_plot(found, plot)
     if json:
         console.print_json(found.to_dict())
     else:
         show(found)
-    if plot:
-        from ordframe.report.plots import save_plot
-
-        save_plot(found, plot)
