@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ordframe.learner import BaseLearner as BaseLearner
     from ordframe.lsm import LSM as LSM
     from ordframe.meta.frank_hall import FrankHallClassifier as FrankHallClassifier
+    from ordframe.meta.local import LocallyWeightedClassifier as LocallyWeightedClassifier
     from ordframe.meta.local import LocalOrdinalClassifier as LocalOrdinalClassifier
     from ordframe.meta.one_vs_all import OneVsAllClassifier as OneVsAllClassifier
     from ordframe.metric import Metric as Metric
@@ -37,6 +38,7 @@ _HOMES = {
     "FrankHallClassifier": "meta.frank_hall",
     "LSM": "lsm",
     "LocalOrdinalClassifier": "meta.local",
+    "LocallyWeightedClassifier": "meta.local",
     "Metric": "metric",
     "OneVsAllClassifier": "meta.one_vs_all",
     "Schema": "schema",
@@ -54,10 +56,13 @@ _HOMES = {
     "score": "evaluation",
     "scorer": "evaluation",
 }
+_MODULES = ("registry", "testing")
 __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"ordframe.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'ordframe' has no attribute {name!r}")
     return getattr(import_module(f"ordframe.{_HOMES[name]}"), name)

@@ -1,6 +1,7 @@
 """The `ordframe` process."""
 
 import gc
+import io
 import os
 import sys
 
@@ -12,6 +13,8 @@ _INTERRUPTED = 130
 def run() -> None:
     # Importing scikit-learn and Numba makes objects by the million and next to no garbage.
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # For labels that its encoding lacks.
     try:
         main(sys.argv[1:])
     except SystemExit as stop:

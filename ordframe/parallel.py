@@ -13,18 +13,20 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _WORKER_NAME = "ordframe-worker"
+# joblib sets the second in its worker processes, so that they share the cores.
+_THREAD_LIMITS = ("ORDFRAME_THREADS", "NUMBA_NUM_THREADS")
 
 
 def thread_count() -> int:
-    """Return `ORDFRAME_THREADS`, or else the number of cores; 1 inside a worker thread."""
+    """Return the environment's limit, or else the number of cores; 1 inside a worker thread."""
     if threading.current_thread().name.startswith(_WORKER_NAME):
         return 1
-    setting = os.environ.get("ORDFRAME_THREADS")
-    if not setting:
-        return _core_count()
-    if not setting.isdecimal() or int(setting) < 1:
-        raise UsageError(f"ORDFRAME_THREADS must be a whole number above 0, not {setting!r}.")
-    return int(setting)
+    for name in _THREAD_LIMITS:
+        if setting := os.environ.get(name):
+            if not setting.isdecimal() or int(setting) < 1:
+                raise UsageError(f"{name} must be a whole number above 0, not {setting!r}.")
+            return int(setting)
+    return _core_count()
 
 
 def thread_map(

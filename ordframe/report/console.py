@@ -71,8 +71,12 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def print_json(value: object) -> None:
-    """Print strict JSON: NaN becomes null, and infinities the strings "Infinity", "-Infinity"."""
-    print(json.dumps(_plain(value), indent=2, allow_nan=False))
+    print(json_text(value), end="")
+
+
+def json_text(value: object) -> str:
+    """Return strict JSON: NaN becomes null, and infinities the strings "Infinity", "-Infinity"."""
+    return json.dumps(_plain(value), indent=2, allow_nan=False) + "\n"
 
 
 def _plain(value: Any) -> Any:

@@ -1,8 +1,6 @@
 """Where a comparison goes: to the terminal or to files, in the format that is asked for."""
 
-import io
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from pathlib import Path
 
 from ordframe.errors import UsageError
@@ -15,9 +13,7 @@ _SUFFIXES = {".md": "markdown", ".tex": "latex", ".csv": "csv", ".json": "json",
 
 
 def _json(view: View) -> str:
-    with redirect_stdout(io.StringIO()) as text:
-        console.print_json(view.table.to_dict(view.metric, view.baseline, view.significance))
-    return text.getvalue()
+    return console.json_text(view.table.to_dict(view.metric, view.baseline, view.significance))
 
 
 _TEXTS: dict[str, Callable[[View], str]] = {

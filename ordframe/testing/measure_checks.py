@@ -89,20 +89,25 @@ def leaves_inputs_unchanged(measure: LSM, a: Floats, b: Floats) -> None:
 
 
 def batched_equals_pairwise(measure: LSM, a: Floats, b: Floats, c: Floats) -> None:
-    if type(measure).matrix is LSM.matrix:
-        return
     classes = a, b, c
-    pairs = list(combinations(range(3), 2))
-    scores = [_score(measure, classes[i], classes[j]) for i, j in pairs]
-    matrix = np.asarray(measure.matrix([rows.copy() for rows in classes]))
+    if type(measure).matrix is not LSM.matrix:
+        matrix = measure.matrix([rows.copy() for rows in classes])
+        _require_pairwise(measure, classes, np.asarray(matrix), "matrix([a, b, c])")
+    y = np.repeat(np.arange(3), [len(rows) for rows in classes])
+    if (from_table := measure.table_matrix(np.vstack(classes), y)) is not None:
+        _require_pairwise(measure, classes, np.asarray(from_table), "table_matrix(X, y)")
+
+
+def _require_pairwise(measure: LSM, classes: Case, matrix: Floats, call: str) -> None:
     if matrix.shape != (3, 3) or matrix.diagonal().any():
-        raise Violation(f"matrix([a, b, c]) is {matrix.tolist()}, not 3 by 3 with a zero diagonal.")
-    for (i, j), score in zip(pairs, scores, strict=True):
+        raise Violation(f"{call} is {matrix.tolist()}, not 3 by 3 with a zero diagonal.")
+    for i, j in combinations(range(3), 2):
+        score = _score(measure, classes[i], classes[j])
         for cell in [i, j], [j, i]:
             if _differ(measure, batched := float(matrix[*cell]), score, *classes):
                 _presume_repeatable(measure, (classes[i], classes[j]))
                 raise Violation(
-                    f"matrix([a, b, c]){cell} is {batched!r}, "
+                    f"{call}{cell} is {batched!r}, "
                     f"but separability({'abc'[i]}, {'abc'[j]}) is {score!r}."
                 )
 

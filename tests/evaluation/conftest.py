@@ -3,11 +3,6 @@ import pytest
 import ordframe as of
 
 
-@pytest.fixture(autouse=True)
-def private_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user-cache"))
-
-
 @pytest.fixture(scope="session")
 def iris(samples):
     return of.read(samples / "iris.arff")

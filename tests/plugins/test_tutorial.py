@@ -13,8 +13,7 @@ def pattern_of(shown):
     return "(?s:.*)".join(map(re.escape, shown.split("...\n")))
 
 
-def test_the_tutorial_works_as_written(cli, site, samples, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(Path.cwd()))
+def test_the_tutorial_works_as_written(cli, site, samples):
     Path("arff_samples").symlink_to(samples)
     programs = set()
     for language, block in re.findall(r"```(\w+)\n(.*?)```", TUTORIAL.read_text(), re.DOTALL):

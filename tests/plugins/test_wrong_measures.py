@@ -108,6 +108,14 @@ def test_a_wrong_batched_form_is_rejected(spoil):
     assert failures(Batched(gap), examples=20) == {"batched equals pairwise"}
 
 
+def test_a_wrong_table_form_is_rejected():
+    class Batched(Formula):
+        def table_matrix(self, X, y):
+            return 2 * self.matrix([X[y == label] for label in range(3)])
+
+    assert failures(Batched(gap), examples=20) == {"batched equals pairwise"}
+
+
 def test_the_papers_literal_categorical_ratio_breaks_p1():
     def modes(rows):
         counts = [np.bincount(column.astype(int)) for column in rows.T]

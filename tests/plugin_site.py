@@ -1,9 +1,6 @@
 import importlib
-import sys
 import tomllib
 from textwrap import dedent
-
-import pytest
 
 from ordframe import registry
 
@@ -43,13 +40,3 @@ class Site:
         self._monkeypatch.setattr(registry, "_plugins", registry._Plugins())
         for kind in registry.REGISTRIES:
             self._monkeypatch.setattr(kind, "_entries", {})
-
-
-@pytest.fixture
-def site(tmp_path, monkeypatch):
-    """Registries of the test's own, in a scratch working folder."""
-    monkeypatch.chdir(tmp_path)
-    yield Site(tmp_path / "site", monkeypatch)
-    for name, module in list(sys.modules.items()):
-        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
-            del sys.modules[name]
