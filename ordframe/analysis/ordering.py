@@ -1,12 +1,16 @@
 """Decide which order the models use, and whether errors can be counted in ranks."""
 
 from dataclasses import dataclass
+from math import comb
 from typing import Any, Self
 
 from ordframe.analysis.result import OrderSource
 from ordframe.data import Dataset
 from ordframe.detection import Detection
 from ordframe.inputs.classes import DETECT, detects
+
+# Among the many triples of many classes, a few are out of order in any sample.
+_SERIOUS_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -37,9 +41,12 @@ class Ordering:
 
 
 def contradicts_declared(found: Detection) -> bool:
-    """Return whether the data show an order, and rule out the declared one."""
-    is_refuted = found.declared is not None and found.declared.is_refuted
-    return is_finding(found) and is_refuted and not found.is_declared_order
+    """Return whether the data show an order, and the declared one is seriously at odds with it."""
+    declared = found.declared
+    if declared is None or found.is_declared_order or not is_finding(found):
+        return False
+    n_triples = comb(len(found.order), 3)
+    return declared.is_refuted and declared.n_violations >= _SERIOUS_SHARE * n_triples
 
 
 def is_finding(found: Detection) -> bool:

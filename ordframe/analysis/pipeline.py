@@ -90,14 +90,12 @@ def analyze(
 
 def _count_classes(data: Dataset) -> int:
     """Return how many classes have rows, and refuse data that no model could learn from."""
-    present = np.unique(data.y[effort.usable_rows(data)])
+    present = np.unique(data.y[effort.usable_rows(data)]).tolist()
     if len(present) < 2:
-        found = (
-            f"only the class {excerpt(data.classes[present[0]])}" if len(present) else "no class"
-        )
+        found = f"only the class {excerpt(data.classes[present[0]])}" if present else "no class"
         raise DataError(
-            f"The rows of {excerpt(data.name)} have {found}, and an analysis needs two or more. "
-            "Label more rows, or name another column with --target."
+            f"The target {excerpt(data.target.name)} has {found}, and an analysis needs two or "
+            "more. Label more rows, or name another column with --target."
         )
     if not data.features:
         raise DataError(

@@ -8,6 +8,7 @@ import ordframe as of
 from ordframe import registry
 from ordframe.analysis import effort
 from ordframe.analysis.benefit import holm
+from ordframe.analysis.ordering import Ordering
 
 pytestmark = pytest.mark.usefixtures("quick")
 
@@ -93,6 +94,15 @@ def test_a_contradicted_order_is_used_only_on_request(steps, declared, asked, so
     assert analysis.order_source == source
     assert analysis.classes == (asked if isinstance(asked, list) else declared)
     assert (analysis.best.mae is not None) == has_ranks
+
+
+def test_one_slip_among_many_classes_does_not_overrule_the_declared_order(steps):
+    labels = [f"c{rank}" for rank in range(25)]
+    declared = [labels[1], labels[0], *labels[2:]]
+    data = steps(labels, per_class=6, gap=30).with_order(declared)
+    found = of.detect(data)
+    assert found.declared.is_refuted
+    assert Ordering.of(data, found, asked=None) == Ordering("declared", has_ranks=True)
 
 
 def test_two_classes_get_a_ranking_and_no_order(steps):

@@ -99,9 +99,9 @@ def _heat_map(
         bar.ax.tick_params(labelsize=8, colors=style.MUTED)
         bar.ax.spines[:].set_visible(False)
     ax.set(xlim=(edges[0], edges[-1]), ylim=(edges[-1], edges[0]))
-    size = min(style.FONT_SIZE, 0.8 * 72 * _side(labels) / len(labels))
-    style.set_labels(ax, "y", labels, size=size)
-    style.set_labels(ax, "x", labels, size=size, **_slant(labels))
+    pitch = _side(labels) / len(labels)
+    style.set_labels(ax, "y", labels, pitch)
+    style.set_labels(ax, "x", labels, pitch, **_slant(labels))
 
 
 def _outline(ax: Axes, cells: Bools, colour: str, width: float) -> None:

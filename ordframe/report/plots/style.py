@@ -66,10 +66,13 @@ def width_of(labels: Iterable[str]) -> float:
     return max(map(cell_len, labels)) * _INCHES_PER_LETTER
 
 
-def set_labels(ax: Axes, axis: Literal["x", "y"], labels: Sequence[str], **style: Any) -> None:
-    """Put one literal label at each whole number of an axis."""
+def set_labels(
+    ax: Axes, axis: Literal["x", "y"], labels: Sequence[str], pitch: float, **style: Any
+) -> None:
+    """Put a literal label at each whole number of an axis, which lie `pitch` inches apart."""
+    style |= {"size": min(FONT_SIZE, 0.8 * 72 * pitch), "color": INK}
     set_ticks = ax.set_xticks if axis == "x" else ax.set_yticks
-    set_ticks(range(len(labels)), labels, color=INK, **_literal_font("".join(labels)), **style)
+    set_ticks(range(len(labels)), labels, **_literal_font("".join(labels)), **style)
 
 
 def set_frame(ax: Axes, title: str, subtitle: str, xlabel: str = "", ylabel: str = "") -> None:
