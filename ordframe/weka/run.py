@@ -30,9 +30,10 @@ def run(command: Command) -> str:
 
 class _Run:
     def __init__(self, command: Command) -> None:
-        """Check the flags and read every file, so that a fault shows before any long work."""
+        """Check the class's flags and read every file, ahead of any long work."""
         self.command, self.style = command, Style()
         self.training: Dataset | None = None
+        self.test: Dataset | None = None
         if command.is_loaded:
             self.model = load_model(command.source, command.class_name, command.class_column)
             self.target = self.model.target_
@@ -45,23 +46,22 @@ class _Run:
             )
             self.target = self.training.target
             _mention(self.training.notes)
-        self.test = command.test and read_test(
-            command.test, self.target.name, needs_classes=command.printer is None
-        )
+        if command.test:
+            self.test = read_test(command.test, self.target.name, needs_classes=not command.printer)
         self.costs = read_costs(command.costs, len(self.target.labels)) if command.costs else None
 
     def sections(self) -> Iterator[str]:
-        command, trials = self.command, self._trials()
+        command = self.command
         if command.shows_model and not command.printer:
             yield self._model_section()
         if self.costs is not None:
             yield f"\n{costs_text(self.costs)}"
         if command.printer:
-            yield self._predictions_section(trials.popitem()[1](), command.printer)
+            *_, main_trial = self._trials(on_training=True)
+            yield self._predictions_section(main_trial(), command.printer)
         else:
-            if not command.shows_training_statistics:
-                trials.pop(trial.TRAINING, None)
-            yield from map(self._statistics_section, trials.values())
+            trials = self._trials(on_training=command.shows_training_statistics)
+            yield from map(self._statistics_section, trials)
         if command.save_to:
             persistence.save(self._fitted, command.save_to)
 
@@ -69,16 +69,14 @@ class _Run:
     def _fitted(self) -> BaseLearner:
         return self.model if self.training is None else specs.model(self.model).fit(self.training)
 
-    def _trials(self) -> dict[str, Callable[[], Trial]]:
-        """Return the rounds of testing, not yet run. The last is the one that matters most."""
-        trials: dict[str, Callable[[], Trial]] = {}
-        if self.training is not None:
-            trials[trial.TRAINING] = partial(self._test_fitted, trial.TRAINING, self.training)
-            if holdout := self.command.holdout:
-                trials["held out"] = partial(trial.held_out, self.model, self.training, holdout)
+    def _trials(self, *, on_training: bool) -> Iterator[Callable[[], Trial]]:
+        """Yield the rounds of testing, not yet run. The last is the one that matters most."""
+        if self.training is not None and on_training:
+            yield partial(self._test_fitted, trial.TRAINING, self.training)
+        if self.training is not None and self.command.holdout:
+            yield partial(trial.held_out, self.model, self.training, self.command.holdout)
         if self.test is not None:
-            trials[trial.TEST] = partial(self._test_fitted, trial.TEST, self.test)
-        return trials
+            yield partial(self._test_fitted, trial.TEST, self.test)
 
     def _test_fitted(self, name: str, data: Dataset) -> Trial:
         tested = trial.of_fitted(name, self._fitted, data, self.training)
