@@ -107,7 +107,8 @@ def _resample(weights: Floats) -> Ints:
     """Draw rows at even steps along the running weight, so whole weights repeat rows exactly."""
     total = weights.sum()
     size = int(np.clip(round(total), len(weights), _MAX_RESAMPLE_GROWTH * len(weights)))
-    return np.searchsorted(weights.cumsum(), (np.arange(size) + 0.5) * total / size)
+    rows: Ints = np.searchsorted(weights.cumsum(), (np.arange(size) + 0.5) * total / size)
+    return rows
 
 
 def _rows_differ(X: Floats) -> bool:

@@ -38,7 +38,7 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from an array, a DataFrame or a `Dataset`, which brings its own `y` and weights."""
         self._check_all_params()
-        vars(self).pop("classes_", None)  # A fit that fails must not leave half a model.
+        self.__dict__.pop("classes_", None)  # A fit that fails must not leave half a model.
         features, values = learn_features(self, X)
         classes, weights = read_target(X, len(values), y, sample_weight)
         training = Training(features, values, self._order_classes(classes), weights)

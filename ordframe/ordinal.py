@@ -2,6 +2,8 @@
 
 from typing import Any, ClassVar
 
+import numpy as np
+
 from ordframe.arrays import Floats, Ints
 from ordframe.inputs.classes import check_order
 from ordframe.learner import BaseLearner
@@ -35,5 +37,7 @@ class OrdinalLearner(BaseLearner):
 
     def _decide(self, probabilities: Floats) -> Ints:
         if self.decision == "median":
-            return super()._decide(probabilities.cumsum(axis=1) >= _HALF)
+            return np.asarray(
+                (probabilities.cumsum(axis=1) >= _HALF).argmax(axis=1), dtype=np.int64
+            )
         return super()._decide(probabilities)

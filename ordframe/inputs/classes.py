@@ -1,6 +1,6 @@
 """Class labels, their codes and their order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
@@ -62,7 +62,7 @@ class Classes:
         """The target as files and reports declare it."""
         return replace(self.source, labels=_texts(self.labels), has_order=self.has_order)
 
-    def in_order(self, order: Sequence[Any]) -> "Classes":
+    def in_order(self, order: Iterable[Any]) -> "Classes":
         """Recode by an order, which must hold every class that has rows and may add others."""
         wanted = _label_array(order)
         places = np.array(matches(_texts(wanted), _texts(self.labels)))

@@ -39,7 +39,7 @@ def read_columns(frame: Any, features: Sequence[Attribute]) -> Floats:
     is_plain = holds_numbers[places] & np.array([f.type == "numeric" for f in features], dtype=bool)
     values = np.empty((len(frame), len(features)))
     values[:, is_plain] = frame.take(places[is_plain], axis=1).to_numpy(np.float64, na_value=np.nan)
-    for position in np.flatnonzero(~is_plain):
+    for position in np.flatnonzero(~is_plain).tolist():
         values[:, position] = _read(frame.iloc[:, places[position]], features[position])
     return values
 

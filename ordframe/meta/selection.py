@@ -4,11 +4,9 @@ Methods that keep only the borders between classes suit one-nearest-neighbour ru
 estimates probabilities from dozens of rows, so these methods keep the shape of each class.
 """
 
-from itertools import pairwise
-
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Bools, Floats, Ints
 from ordframe.meta.neighbourhoods import distinct_rows
 from ordframe.meta.neighbours import NeighbourIndex
 from ordframe.parallel import blocks, thread_map
@@ -19,30 +17,34 @@ SELECTIONS = ("edit", "halve")
 _WITNESSES = 10
 _CANDIDATE_TWINS = 5
 _QUERIES_PER_BLOCK = 2048
-_SEED = 1
 
 
 def select_rows(method: str, X: Floats, y: Ints, weights: Floats, schema: Schema) -> Ints:
     """Return the rows to keep, in ascending order. Every class keeps at least one.
 
-    "edit" removes noise. "halve" does so too, and then keeps one of each pair of near twins.
+    "edit" is Wilson's editing at its mildest: it drops rows whose class no neighbour shares.
+    "halve" then pairs the rows of each class as the local pivotal method does, and keeps one of
+    each pair.
     """
-    rows = _edited(X, y, schema)
+    is_backed, isolation = _survey(X, y, schema)
+    would_vanish = np.bincount(y[is_backed], minlength=schema.n_classes) == 0
+    rows = np.flatnonzero(is_backed | would_vanish[y])
     if method == "edit":
         return rows
-    rows = np.random.default_rng(_SEED).permutation(rows)
-    rows = rows[np.argsort(-weights[rows], kind="stable")]  # The earlier twin is the one kept.
+    # The earlier twin is kept: the heavier, or else the one that fewer rows could stand in for.
+    rows = rows[np.lexsort((-isolation[rows], -weights[rows]))]
     classes = [rows[y[rows] == label] for label in np.unique(y)]
     halves = thread_map(lambda own: own[_halved(X[own], schema)], classes)
     return np.sort(np.concatenate(halves))
 
 
-def _edited(X: Floats, y: Ints, schema: Schema) -> Ints:
-    """Wilson's editing at its mildest: drop rows whose class none of their neighbours shares."""
+def _survey(X: Floats, y: Ints, schema: Schema) -> tuple[Bools, Floats]:
+    """Return whether any neighbour shares each row's class, and their mean distance from it."""
     index = NeighbourIndex.of(X, schema)
     points, places = distinct_rows(X)
     counts = np.zeros((len(points), schema.n_classes), dtype=np.int64)
     finds_itself = np.zeros(len(points), dtype=bool)  # Missing values make a row far from itself.
+    isolation = np.zeros(len(points))
 
     def count(block: slice) -> None:
         first = block.start
@@ -51,16 +53,15 @@ def _edited(X: Floats, y: Ints, schema: Schema) -> Ints:
             point = first + np.repeat(np.arange(len(sizes)), sizes)
             np.add.at(counts, (point, y[found.rows]), 1)
             finds_itself[point[places[found.rows] == point]] = True
+            np.add.at(isolation, point, found.distances / np.repeat(sizes, sizes))
             first += len(sizes)
 
     thread_map(count, blocks(len(points), _QUERIES_PER_BLOCK))
-    is_backed = counts[places, y] > finds_itself[places]
-    would_vanish = np.bincount(y[is_backed], minlength=schema.n_classes) == 0
-    return np.flatnonzero(is_backed | would_vanish[y])
+    return counts[places, y] > finds_itself[places], isolation[places]
 
 
 def _halved(X: Floats, schema: Schema) -> Ints:
-    """The local pivotal method: each row in turn is kept, and removes its nearest undecided row."""
+    """Pair the rows, the closest first. Return the earlier of each pair, and any odd row out."""
     kept, undecided = _pair_copies(X)
     while len(undecided) > 1:
         winners, others = _pair_neighbours(X[undecided], schema)
@@ -78,16 +79,23 @@ def _pair_copies(X: Floats) -> tuple[Ints, Ints]:
 
 
 def _pair_neighbours(X: Floats, schema: Schema) -> tuple[list[int], Ints]:
-    """Return the winners, and the rows whose nearest few had all been decided."""
-    is_free = np.ones(len(X), dtype=bool)
+    """Return the winners, and the rows whose nearest few were all taken by closer pairs."""
+    is_free = [True] * len(X)
     winners = []
-    nearest = (
-        found.rows[start:stop]
-        for found in NeighbourIndex.of(X, schema).search(X, _CANDIDATE_TWINS + 1)
-        for start, stop in pairwise(found.starts)
-    )
-    for row, candidates in enumerate(nearest):
-        if is_free[row] and len(twins := candidates[is_free[candidates] & (candidates != row)]):
-            is_free[[row, twins[0]]] = False
-            winners.append(row)
+    for row, twin in _closest_pairs(X, schema).tolist():
+        if row != twin and is_free[row] and is_free[twin]:
+            is_free[row] = is_free[twin] = False
+            winners.append(min(row, twin))
     return winners, np.flatnonzero(is_free)
+
+
+def _closest_pairs(X: Floats, schema: Schema) -> Ints:
+    """Return each row beside each of its nearest few, the closest pair first."""
+    k = min(_CANDIDATE_TWINS + 1, len(X))
+    twins, distances = [], []
+    for found in NeighbourIndex.of(X, schema).search(X, k):
+        nearest = (found.starts[:-1, None] + np.arange(k)).ravel()
+        twins.append(found.rows[nearest])
+        distances.append(found.distances[nearest])
+    pairs = np.column_stack([np.repeat(np.arange(len(X)), k), np.concatenate(twins)])
+    return pairs[np.argsort(np.concatenate(distances), kind="stable")]

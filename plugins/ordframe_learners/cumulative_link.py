@@ -9,12 +9,14 @@ from ordframe.arrays import Floats, Ints
 
 _MOST_HALVINGS = 30
 _SETTLED = 1e-14  # The fall in loss that a step promises, per unit of weight.
+_LEAST_SHARE = 1e-10  # Keeps the first cuts apart, however light a class is.
 _CUT_DAMPING = 1e-10  # Keeps the Hessian regular where a cut separates its classes perfectly.
 
 
 def class_probabilities(scores: Floats, cuts: Floats) -> Floats:
     """Return a row of probabilities for each score."""
-    return np.diff(expit(cuts - scores[:, None]), prepend=0.0, append=1.0, axis=1)
+    at_most: Floats = expit(cuts - scores[:, None])
+    return np.diff(at_most, prepend=0.0, append=1.0, axis=1)
 
 
 def row_space(columns: Floats) -> Floats:
@@ -44,7 +46,7 @@ class CumulativeLink:
         is_rank = self._ranks[:, None] == np.arange(len(self._present))
         self._upper_cut, self._lower_cut = is_rank[:, :-1] * 1.0, is_rank[:, 1:] * 1.0
         shares = np.bincount(self._ranks, weights) / weights.sum()
-        shares = (shares + _CUT_DAMPING) / (1 + _CUT_DAMPING * len(shares))
+        shares = (shares + _LEAST_SHARE) / (1 + _LEAST_SHARE * len(shares))
         self._width = columns.shape[1]
         self._parameters = np.append(np.zeros(self._width), logit(shares.cumsum()[:-1]))
 
@@ -62,7 +64,7 @@ class CumulativeLink:
         """Step to the least loss."""
         for _ in range(most_steps):
             gradient, hessian = self.derivatives(penalties)
-            step = np.linalg.solve(hessian, gradient)
+            step = np.asarray(np.linalg.solve(hessian, gradient), dtype=np.float64)
             self.descend(step, penalties)
             if gradient @ step <= _SETTLED * self._weights.sum():
                 return

@@ -9,10 +9,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from ordframe.arrays import Floats, Ints
 from ordframe.encoding import Standardised
+from ordframe.errors import DataError
 from ordframe.ordinal import OrdinalLearner
 from ordframe.parameters import check_positive
 from ordframe.schema import Schema
 from ordframe_learners.cumulative_link import CumulativeLink, class_probabilities, row_space
+
+_MOST_COEFFICIENTS = 10_000  # Each Newton step takes time in proportion to their cube.
 
 
 class OrdinalLogistic(OrdinalLearner):
@@ -61,6 +64,11 @@ class OrdinalLogistic(OrdinalLearner):
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
         self.columns_ = Standardised.learn(X, weights, schema)
         columns = self.columns_.apply(X)
+        if min(columns.shape) > _MOST_COEFFICIENTS:
+            raise DataError(
+                f"ordinal-logistic takes up to {_MOST_COEFFICIENTS:,} columns, counting each "
+                f"nominal label, and there are {columns.shape[1]:,}. Leave some out, or use auto."
+            )
         directions = row_space(columns) if columns.shape[1] > len(columns) else None
         link = CumulativeLink(columns if directions is None else columns @ directions, y, weights)
         link.converge(np.full(len(link.coefficients), 1 / self.C))

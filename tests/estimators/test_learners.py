@@ -32,7 +32,7 @@ def test_ordinal_logistic_minimises_its_stated_loss(ranked):
         likelihoods = by_formula(X @ coefficients, cuts)[np.arange(len(y)), y]
         return -np.log(likelihoods).sum() + coefficients @ coefficients / (2 * 0.3)
 
-    best = minimize(loss, [0, 0, 0, -1, 0, 1], method="Powell", tol=1e-12).x
+    best = minimize(loss, [0, 0, 0, -1, 0, 1], method="BFGS").x
     model = of.model("ordinal-logistic(C=0.3)").fit(X, y)
     np.testing.assert_allclose(np.r_[model.coef_, model.cut_points_], best, atol=1e-4)
 
@@ -156,3 +156,21 @@ def test_trees_split_by_rank_distance():
     forest, _ = RankForest.learn(table, np.random.default_rng(0))
     assert set(forest.nodes.features[forest.roots]) == {1}
     np.testing.assert_array_equal(forest.probabilities(rows), np.eye(4)[y])
+
+
+def test_with_many_rows_auto_boosts_and_nears_the_true_probabilities(tmp_path):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(2500, 2))
+    y = np.digitize(2 * X[:, 0] + rng.logistic(size=2500), [-1, 1])
+    model, truth = of.model("auto").fit(X, y), by_formula(2 * X[:200, 0], [-1, 1])
+    assert np.abs(model.predict_proba(X[:200]) - truth).mean() < 0.04
+    assert model.booster_share_ > 0
+    of.save(model, tmp_path / "model")
+    loaded = of.load(tmp_path / "model")
+    np.testing.assert_array_equal(loaded.predict_proba(X[:200]), model.predict_proba(X[:200]))
+
+
+def test_with_many_rows_auto_still_predicts_rare_classes():
+    X = np.r_[np.linspace(0, 1, 2000), np.repeat([5, 10, 15, 20], 5)][:, None]
+    y = np.r_[np.zeros(2000), np.repeat([1, 2, 3, 4], 5)]
+    assert of.model("auto").fit(X, y).score(X, y) == 1

@@ -20,6 +20,7 @@ FOLDS = KFold(3)
 TEXT = {"check_classifiers_classes": "Text labels have no order, and sorting would guess one."}
 WEIGHTS = "check_sample_weight_equivalence_on_dense_data"
 DRAWS = {WEIGHTS: "Rows are drawn at random, and a repeated row has more chances."}
+COUNTS = {WEIGHTS: "k counts rows, so a repeated row takes several places."}
 TWO_LEAVES = {"check_classifiers_train": "Two leaves cannot predict three classes."}
 EXPECTED_FAILURES = {
     "zero-r": {},
@@ -35,8 +36,8 @@ EXPECTED_FAILURES = {
     "one-vs-all:naive-bayes": {},
     "frank-hall:naive-bayes": TEXT,
     "frank-hall:reptree": TEXT | DRAWS,
-    "lwl:stump": {},
-    "local:stump": TEXT,
+    "lwl:stump": COUNTS,
+    "local:stump": TEXT | COUNTS,
 }
 
 

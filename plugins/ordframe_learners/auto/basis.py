@@ -14,7 +14,8 @@ _MOST_WAVES = 8
 _WAVE_BUDGET = 320
 _MOST_BUMPS = 200
 _BUMP_SHARPNESS = 0.35
-_WIDEST_PLAIN_TABLE = 500
+_ALWAYS_NARROW = 500
+_MOST_LINES = 2500
 
 
 class Layout(NamedTuple):
@@ -35,7 +36,7 @@ class Basis:
     """Per numeric column, two rows: some of its values, and the share of rows below each."""
     n_waves: int
     directions: Floats | None
-    """In a table with more columns than rows, the lines run along these."""
+    """In a very wide table the lines run along these, and not along the columns."""
     spread: float
     centres: Floats
     whitening: Floats
@@ -46,7 +47,8 @@ class Basis:
         rows = _tamed(rows)
         knots = [_knots(column) for column in rows.T[:n_numbers]]
         n_waves = min(_MOST_WAVES, _WAVE_BUDGET // max(n_numbers, 1))
-        is_wide = rows.shape[1] > max(len(rows), _WIDEST_PLAIN_TABLE)
+        is_wide = rows.shape[1] > np.clip(len(rows), _ALWAYS_NARROW, _MOST_LINES)
+        directions = row_space(rows[:_MOST_LINES]) if is_wide else None
         places = _places(rows, _quantiles(rows, knots))
         spread = float(places.var(axis=0).sum()) or 1.0
         distinct = np.unique(rng.permutation(places)[: 10 * _MOST_BUMPS], axis=0)
@@ -54,7 +56,7 @@ class Basis:
         # Nyström's method: a ridge on the whitened bumps approximates a Gaussian process.
         overlaps = _bumps(centres, centres, spread) + 1e-6 * np.eye(len(centres))
         whitening = np.linalg.inv(np.linalg.cholesky(overlaps)).T
-        return cls(knots, n_waves, row_space(rows) if is_wide else None, spread, centres, whitening)
+        return cls(knots, n_waves, directions, spread, centres, whitening)
 
     def expand(self, rows: Floats) -> Floats:
         """Return the lines, the waves and the bumps."""

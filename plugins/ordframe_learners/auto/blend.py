@@ -1,34 +1,40 @@
-"""Blend a smooth ordinal model with a forest, as far as held-out training rows support each."""
+"""Blend a smooth ordinal model with trees, as far as held-out training rows support each."""
 
 from typing import Any
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints
+from ordframe.arrays import Floats, Ints
 from ordframe.ordinal import OrdinalLearner
 from ordframe.schema import Schema
+from ordframe_learners.auto.booster import RankBooster
 from ordframe_learners.auto.forest import RankForest
 from ordframe_learners.auto.smooth import SmoothModel
-from ordframe_learners.auto.table import Columns
+from ordframe_learners.auto.table import Columns, Table
 from ordframe_learners.cumulative_link import class_probabilities
 
 _SEED = 1
 _MOST_JUDGES = 10_000
+_ROWS_WORTH_BOOSTING = 2000
+_HELD_FROM_BOOSTER = 0.15
 _SHARES = np.linspace(0.025, 0.975, 20)
-# The prior for the forest's share: a beta distribution with its peak at 0.35.
+# The prior for a newcomer's share in a blend: a beta distribution with its peak at 0.35.
 _LOG_PRIOR = 10 * (0.35 * np.log(_SHARES) + 0.65 * np.log(1 - _SHARES))
 
 
 class Auto(OrdinalLearner):
-    """Blends a smooth ordinal logistic model with a forest, and tunes both on its training rows.
+    """Blends a smooth ordinal logistic model with trees, and tunes itself on its training rows.
 
-    The forest also splits on the smooth model's score, and `forest_share_` is its part in the
-    blend. Only the ratios of row weights matter.
+    The trees also split on the smooth model's score. A forest joins the blend with the part
+    `forest_share_`, and then, given enough rows, boosted trees with `booster_share_`. Only the
+    ratios of row weights matter.
 
     Parameters
     ----------
     order, decision : As for `FrankHallClassifier`.
     """
+
+    booster_: RankBooster | None = None
 
     def __init__(self, *, order: Any = None, decision: str = "mode") -> None:
         self.order = order
@@ -37,28 +43,42 @@ class Auto(OrdinalLearner):
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
         rng = np.random.default_rng(_SEED)
         self.columns_, table = Columns.learn(X, y, weights, schema)
-        self.smooth_, scores, held_out = SmoothModel.learn(table, rng)
+        self.smooth_, scores, held_out_scores = SmoothModel.learn(table, rng)
         scored = table._replace(rows=np.column_stack([table.rows, scores]))
         self.forest_, is_unseen = RankForest.learn(scored, rng)
+
         judges = rng.permutation(np.flatnonzero(is_unseen.any(axis=0)))[:_MOST_JUDGES]
-        opinions = self._opinions(table.rows[judges], held_out[judges], is_unseen[:, judges])
-        self.forest_share_ = _forest_share(*opinions, y[judges], table.weights[judges])
+        rows = np.column_stack([table.rows[judges], held_out_scores[judges]])
+        smooth = class_probabilities(rows[:, -1], self.smooth_.cuts)
+        forest = self.forest_.probabilities(rows, is_unseen[:, judges])
+        self.forest_share_ = _share(smooth, forest, table, judges)
+
+        self.booster_, self.booster_share_ = None, 0.0
+        few = slice(round(_HELD_FROM_BOOSTER * len(y)))
+        # The booster would rule out any class that its held-out rows lack.
+        if len(y) >= _ROWS_WORTH_BOOSTING and np.isin(y, y[judges[few]]).all():
+            self.booster_ = RankBooster.learn(scored, judges[few])
+            blend = _mix(smooth[few], forest[few], self.forest_share_)
+            boosted = self.booster_.probabilities(rows[few])
+            self.booster_share_ = _share(blend, boosted, table, judges[few])
 
     def _predict_proba(self, X: Floats) -> Floats:
         rows = self.columns_.apply(X)
-        smooth, forest = self._opinions(rows, self.smooth_.scores(rows))
-        return smooth + self.forest_share_ * (forest - smooth)
-
-    def _opinions(
-        self, rows: Floats, scores: Floats, voters: Bools | None = None
-    ) -> tuple[Floats, Floats]:
-        smooth = class_probabilities(scores, self.smooth_.cuts)
-        return smooth, self.forest_.probabilities(np.column_stack([rows, scores]), voters)
+        rows = np.column_stack([rows, self.smooth_.scores(rows)])
+        smooth = class_probabilities(rows[:, -1], self.smooth_.cuts)
+        blend = _mix(smooth, self.forest_.probabilities(rows), self.forest_share_)
+        if self.booster_ is None:
+            return blend
+        return _mix(blend, self.booster_.probabilities(rows), self.booster_share_)
 
 
-def _forest_share(smooth: Floats, forest: Floats, y: Ints, weights: Floats) -> float:
-    """Return the posterior mean of the forest's share, given both parts' held-out probabilities."""
-    truth = np.arange(len(y)), y
-    blended = np.outer(smooth[truth], 1 - _SHARES) + np.outer(forest[truth], _SHARES)
-    log_posterior = weights @ np.log(blended + 1e-6) + _LOG_PRIOR
+def _mix(blend: Floats, newcomer: Floats, share: float) -> Floats:
+    return (1 - share) * blend + share * newcomer
+
+
+def _share(blend: Floats, newcomer: Floats, table: Table, judges: Ints) -> float:
+    """Return the posterior mean of the newcomer's share, from probabilities for held-out rows."""
+    truth = np.arange(len(judges)), table.y[judges]
+    mixed = np.outer(blend[truth], 1 - _SHARES) + np.outer(newcomer[truth], _SHARES)
+    log_posterior = table.weights[judges] @ np.log(mixed + 1e-6) + _LOG_PRIOR
     return float(np.average(_SHARES, weights=np.exp(log_posterior - log_posterior.max())))

@@ -15,10 +15,11 @@ from ordframe_learners.auto.table import Table
 _N_TREES = 100
 _BAG_SHARE = 0.75
 _MOST_ROWS_PER_TREE = 50_000
+_MOST_ROW_TRIES = 600_000  # Bounds a tree's time, however wide the table is.
 _LEAST_SPLIT = 6
 _MOST_SPLITTABLE_NODES = 1500  # Keeps a model of many rows small.
 _ROWS_WORTH_THREADS = 1000
-_ROWS_PER_BLOCK = 1024
+_PROBABILITIES_PER_BLOCK = 8192
 
 
 class _Tree(NamedTuple):
@@ -51,7 +52,7 @@ class RankForest:
             is_unseen[number, tree.bag] = False
             offsets = np.where(tree.nodes.features == LEAF, first_leaves[number], roots[number])
             tree.nodes.links[:] += offsets
-        nodes = Nodes(*map(np.concatenate, zip(*(tree.nodes for tree in trees), strict=True)))
+        nodes = Nodes._make(map(np.concatenate, zip(*(tree.nodes for tree in trees), strict=True)))
         return cls(nodes, roots, np.vstack([tree.shares for tree in trees])), is_unseen
 
     def probabilities(self, rows: Floats, voters: Bools | None = None) -> Floats:
@@ -64,18 +65,19 @@ class RankForest:
             counted = True if voters is None else voters[:, block, None]
             probabilities[block] = self.shares[leaves].mean(axis=0, where=counted)
 
-        thread_map(predict, blocks(len(rows), _ROWS_PER_BLOCK))
+        thread_map(predict, blocks(len(rows), _PROBABILITIES_PER_BLOCK // self.shares.shape[1]))
         return probabilities
 
 
 def _grow(columns: Floats, table: Table, rng: np.random.Generator) -> _Tree:
     width, n_rows = columns.shape
-    size = min(math.ceil(_BAG_SHARE * n_rows), _MOST_ROWS_PER_TREE)
+    n_tries = math.ceil(min(width / 2, 4 * math.sqrt(width)))
+    size = min(math.ceil(_BAG_SHARE * n_rows), _MOST_ROWS_PER_TREE, _MOST_ROW_TRIES // n_tries)
     bag = np.sort(rng.choice(n_rows, size, replace=False))
     starts, stops, features, links = np.empty((4, 2 * size), dtype=np.int64)
     nodes = Nodes(features, np.empty(2 * size), links)
     search = Search(
-        n_tries=math.ceil(min(width / 2, 4 * math.sqrt(width))),
+        n_tries=n_tries,
         least_split=max(_LEAST_SPLIT, size // _MOST_SPLITTABLE_NODES),
         features=np.arange(width, dtype=np.int64),
         values=np.empty(size),
@@ -83,7 +85,7 @@ def _grow(columns: Floats, table: Table, rng: np.random.Generator) -> _Tree:
         left=np.empty(table.n_classes),
     )
     n_nodes = grow(Sample(columns, table.y, table.weights, bag, starts, stops), search, nodes, rng)
-    nodes = Nodes(*(array[:n_nodes].copy() for array in nodes))
+    nodes = Nodes._make(array[:n_nodes].copy() for array in nodes)
     leaves = np.flatnonzero(nodes.features == LEAF)
     leaves = leaves[np.argsort(starts[leaves])]
     nodes.links[leaves] = np.arange(len(leaves))

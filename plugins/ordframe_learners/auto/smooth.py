@@ -62,9 +62,9 @@ def _fit_penalties(link: CumulativeLink, layout: Layout, n_features: int) -> Flo
     kinds, sources = layout
     per_feature = 1 / n_features
     guesses = _SCORE_VARIANCE * np.array([per_feature, per_feature, _WAVE_SHARE * per_feature, 1])
-    variances, relevances = guesses[kinds], np.ones(len(kinds))
+    relevances = np.ones(len(kinds))
+    penalties: Floats = 1 / guesses[kinds]
     for _ in range(_EVIDENCE_STEPS):
-        penalties = 1 / (variances * relevances)
         gradient, hessian = link.derivatives(penalties)
         covariance = np.linalg.inv(hessian)
         link.descend(covariance @ gradient, penalties)
@@ -72,7 +72,7 @@ def _fit_penalties(link: CumulativeLink, layout: Layout, n_features: int) -> Flo
         squares = link.coefficients**2
         variances = _pooled(kinds, squares / relevances, determined, guesses[kinds])
         relevances = _pooled(sources, squares / variances, determined, 1.0)
-    penalties = 1 / (variances * relevances)
+        penalties = 1 / (variances * relevances)
     link.converge(penalties, _FINAL_STEPS)
     return penalties
 
