@@ -2,12 +2,14 @@
 
     python benchmarks/arff_io.py --weka PATH [--growth]
 
-Every reading runs in a fresh process, is timed after the start of Python or Java, and for ordframe
-includes importing PyArrow and building `X` and `y`. `--growth` adds a file ten times as large.
+Every reading runs in a fresh process and is timed after the start of Python or Java. For ordframe
+it includes importing PyArrow; laying out the dense `X` and `y` afterwards is shown beside it.
+`--growth` adds a file ten times as large.
 """
 
 import argparse
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -55,16 +57,19 @@ def read_once(reader, path):
     """Read a file in this process, and print the seconds and the whole process's peak memory."""
     if reader == "SciPy":
         from scipy.io.arff import loadarff
-    start = time.perf_counter()
+    start, user_start = time.perf_counter(), os.times().user
     if reader == "ordframe":
         data = read(path)
-        assert len(data.X) == len(data.y)
     elif reader == "SciPy":
         loadarff(path)
     else:
         with path.open() as file:
             arff.load(file, return_type=arff.LOD if "sparse" in path.name else arff.DENSE)
-    print(json.dumps({"seconds": time.perf_counter() - start, "peak": peak_bytes()}))
+    run = {"seconds": time.perf_counter() - start}
+    if reader == "ordframe":
+        assert len(data.X) == len(data.y)
+        run |= {"with X": time.perf_counter() - start, "user": os.times().user - user_start}
+    print(json.dumps(run | {"peak": peak_bytes()}))
 
 
 def measure(reader, path, repeats=1):
@@ -83,13 +88,17 @@ def compare_reading(data, path, weka, is_sparse=False):
         peers["Weka"] = min(weka_peer(weka, "read", path)["seconds"] for _ in range(3))
     print(f"read {path.stem}, {path.stat().st_size / 1e6:.0f} MB: {cost(ours, data)}")
     for name, seconds in peers.items():
-        print(f"    {name:10}{seconds:6.2f} s, {seconds / ours['seconds']:.1f} times as long")
+        ratios = (
+            f"{seconds / ours['seconds']:.1f} times as long ({seconds / ours['with X']:.1f} with X)"
+        )
+        print(f"    {name:10}{seconds:6.2f} s, {ratios}")
     return ours
 
 
 def cost(run, data):
     share = run["peak"] / data.values.nbytes
-    return f"{run['seconds']:.2f} s, peak {run['peak'] / 1e6:.0f} MB ({share:.1f} times the array)"
+    times = f"{run['seconds']:.2f} s ({run['with X']:.2f} with X)"
+    return f"{times}, peak {run['peak'] / 1e6:.0f} MB ({share:.1f} times the array)"
 
 
 def compare_writing(data, path):
@@ -108,8 +117,13 @@ def show_growth(data, path, small):
     data.write(path)
     large = measure("ordframe", path, repeats=2)
     print(f"read ten times the rows: {cost(large, data)}")
-    print(f"    {large['seconds'] / small['seconds']:.1f} times the time")
-    print(f"    {large['peak'] / small['peak']:.1f} times the memory")
+    # On a virtual machine, the first use of memory can cost more than the reading itself.
+    for key, name in (
+        ("seconds", "time"),
+        ("user", "CPU time outside the kernel"),
+        ("peak", "memory"),
+    ):
+        print(f"    {large[key] / small[key]:.1f} times the {name}")
 
 
 def main():
