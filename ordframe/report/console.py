@@ -1,10 +1,12 @@
 """The terminal: text that stays literal, one style of table, a progress bar, and JSON."""
 
 import json
+import logging
 import math
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from rich import box
@@ -65,9 +67,20 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
         progress.TaskProgressColumn(),
         progress.TimeElapsedColumn(),
     )
-    with progress.Progress(*columns, console=stderr, transient=True, redirect_stdout=False) as bar:
+    bar = progress.Progress(*columns, console=stderr, transient=True, redirect_stdout=False)
+    with bar, _logging_above_the_bar():
         task = bar.add_task(literal(description), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def _logging_above_the_bar() -> Iterator[None]:
+    """Log to Rich's stand-in for `sys.stderr`, since handlers hold the stream under the bar."""
+    streams = (each for each in logging.root.handlers if isinstance(each, logging.StreamHandler))
+    with ExitStack() as restoring:
+        for handler in (each for each in streams if each.stream is stderr.file):
+            restoring.callback(handler.setStream, handler.setStream(sys.stderr))
+        yield
 
 
 def print_json(value: object) -> None:

@@ -1,5 +1,7 @@
 import json
+import logging
 import math
+import sys
 import unicodedata
 
 import numpy as np
@@ -8,6 +10,11 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from ordframe.report import console
+
+
+def pretend_terminal(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(console, "stderr", Console(stderr=True, force_terminal=True))
 
 
 @given(st.text(st.characters(exclude_categories=())))
@@ -48,11 +55,20 @@ def test_the_progress_bar_shows_only_on_a_terminal(capsys, monkeypatch):
         progress(1, 4)
     assert capsys.readouterr() == ("", "")
 
-    terminal = Console(stderr=True, force_terminal=True, force_interactive=True)
-    monkeypatch.setattr(console, "stderr", terminal)
+    pretend_terminal(monkeypatch)
     with console.progress_bar("Working [/red]") as progress:
         progress(1, 4)
     out, err = capsys.readouterr()
     assert out == ""
     assert "Working [/red]" in err
     assert "25%" in err
+
+
+def test_a_message_does_not_land_on_the_line_of_the_bar(capsys, monkeypatch):
+    handler, stream = logging.StreamHandler(), sys.stderr
+    monkeypatch.setattr(logging.root, "handlers", [handler])
+    pretend_terminal(monkeypatch)
+    with console.progress_bar("Working"):
+        logging.getLogger("ordframe").warning("A notice.")
+    assert "\r\x1b[2KA notice.\n" in capsys.readouterr().err  # The line is erased first.
+    assert handler.stream is stream
