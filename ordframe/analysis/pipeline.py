@@ -51,6 +51,7 @@ def analyze(
         progress: Called with the work done and its total.
     """
     data = load(data, order)
+    learners, models = ([each] if isinstance(each, str) else each for each in (learners, models))
     is_binary = _count_classes(data) == 2
     candidates = Candidates.of(learners, models, is_binary=is_binary)
     settings = Settings(

@@ -121,7 +121,7 @@ def test_a_metric_where_lower_is_better_ranks_upwards(steps):
 
 def test_other_learners_and_estimators_join_in(steps):
     tree = DecisionTreeClassifier(random_state=0)
-    analysis = of.analyze(steps(GRADES), order=GRADES, learners=["j48"], models=[tree], folds=3)
+    analysis = of.analyze(steps(GRADES), order=GRADES, learners="j48", models=[tree], folds=3)
     models = {each.model for each in analysis.ranking}
     assert {"j48", "one-vs-all:j48", "frank-hall:j48", "local:j48", repr(tree)} <= models
     assert ("j48", "mae") in outcomes(analysis)
