@@ -54,7 +54,7 @@ class AdaptedLearner(BaseLearner):
             self.estimator_ = estimator
 
     def _predict_proba(self, X: Floats) -> Floats:
-        if self.estimator_ is None:
+        if self.estimator_ is None or not len(X):
             return np.tile(self.shares_, (len(X), 1))
         probabilities = np.zeros((len(X), len(self.shares_)))
         try:
@@ -92,7 +92,14 @@ def _learners_inside(estimator: Any) -> list[BaseLearner]:
 
 
 def _takes_missing(estimator: Any) -> bool:
-    return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.allow_nan
+    if not isinstance(estimator, Pipeline):
+        return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.allow_nan
+    for _, step in estimator.steps:
+        if type(step).__module__.startswith("sklearn.impute"):
+            return True
+        if step not in (None, "passthrough") and not _takes_missing(step):
+            return False
+    return True
 
 
 def _weight_parameter(estimator: Any) -> str | None:

@@ -13,7 +13,7 @@ from sklearn.exceptions import NotFittedError
 
 from ordframe.arrays import Floats, Ints
 from ordframe.batch import Batch
-from ordframe.errors import UsageError
+from ordframe.errors import DataError, UsageError
 from ordframe.inputs.classes import Classes, detects
 from ordframe.inputs.features import learn_features, read_features
 from ordframe.inputs.training import Training, read_target
@@ -46,7 +46,7 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             training = training.in_detected_order()
         self._fit(*training.arrays())
         classes = training.classes
-        self.features_, self.target_ = features, classes.attribute
+        self.features_, self.target_ = features, training.target
         self.order_ = classes.labels if classes.has_order else None
         self.class_codes_ = np.argsort(classes.labels)
         self.classes_ = classes.labels[self.class_codes_]
@@ -66,8 +66,10 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         """Return the accuracy on the labelled rows."""
         predicted = self._decide(self._predict_proba(self._read(X)))
         classes, weights = read_target(X, len(predicted), y, sample_weight)
-        is_right = predicted == classes.places_among(self.target_.labels)[classes.codes]
-        return float(np.average(is_right, weights=weights))
+        places = classes.places_among(self.target_.labels)
+        if (places < 0).any() and self.classes_.dtype == object != classes.labels.dtype:
+            raise DataError("y holds numbers, but the classes are text. Give labels, not codes.")
+        return float(np.average(predicted == places[classes.codes], weights=weights))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the parameters, with those of a `learner` that is given as a spec."""

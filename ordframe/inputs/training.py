@@ -22,9 +22,17 @@ class Training:
     classes: Classes
     weights: Floats
 
+    @property
+    def target(self) -> Attribute:
+        """The classes as an attribute, under a name that no feature has."""
+        target, taken = self.classes.attribute, {feature.name for feature in self.features}
+        while target.name in taken:
+            target = replace(target, name=f"{target.name}_")
+        return target
+
     def arrays(self) -> tuple[Floats, Ints, Floats, Schema]:
         """Return the arguments of `_fit`, which hold only the rows that count."""
-        attributes = [*self.features, self.classes.attribute]
+        attributes = [*self.features, self.target]
         header = Dataset("", attributes, np.empty((0, len(attributes))), np.empty(0))
         rows = slice(None) if self.weights.all() else self.weights > 0
         return self.X[rows], self.classes.codes[rows], self.weights[rows], header.schema

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -54,9 +55,17 @@ def test_labels_are_one_hot_coded_and_numbers_filled_in(mixed):
     np.testing.assert_allclose(of.model(GaussianNB()).fit(mixed).predict_proba(mixed), expected)
 
 
-def test_a_classifier_that_takes_missing_values_gets_them():
+@pytest.mark.parametrize(
+    "classifier",
+    [
+        DecisionTreeClassifier(),
+        make_pipeline(StandardScaler(), DecisionTreeClassifier()),
+        make_pipeline(StandardScaler(), SimpleImputer(add_indicator=True), GaussianNB()),
+    ],
+)
+def test_a_classifier_that_takes_missing_values_gets_them(classifier):
     X, y = np.array([[0], [1], [2], [np.nan]] * 3), [0, 0, 0, 1] * 3
-    assert list(of.model(DecisionTreeClassifier()).fit(X, y).predict(X)) == y
+    assert list(of.model(classifier).fit(X, y).predict(X)) == y
 
 
 def test_only_the_commonest_labels_get_a_column():

@@ -199,3 +199,19 @@ def test_a_model_keeps_what_it_was_trained_on(mixed):
     assert model.features_ == mixed.features
     assert (model.target_.name, model.target_.labels) == ("rating", mixed.classes[::-1])
     assert model.score(mixed) == np.mean(model.predict(mixed) == mixed.column("rating"))
+
+
+def test_a_feature_may_share_the_targets_name(ranked):
+    X, ranks = pd.DataFrame(ranked[0], columns=["class", "b", "c"]), ranked[1]
+    model = ordinal().fit(X, ranks)
+    np.testing.assert_array_equal(model.predict(of.Dataset.from_pandas(X)), model.predict(X))
+
+
+def test_codes_are_not_scored_against_labels(mixed):
+    with pytest.raises(of.DataError, match="labels, not codes"):
+        ordinal().fit(mixed).score(mixed.X, mixed.y)
+
+
+@pytest.mark.parametrize("spec", ["auto", "logistic", "local:stump"])
+def test_no_rows_give_no_predictions(mixed, spec):
+    assert of.model(spec).fit(mixed).predict_proba(mixed.take([])).shape == (0, 4)
