@@ -129,7 +129,8 @@ class LocalOrdinalClassifier(OrdinalLearner, LocallyWeightedClassifier):
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
         if self.selection is not None:
             rows = select_rows(self.selection, X, y, weights, schema)
-            X, y, weights = X[rows], y[rows], weights[rows]
+            # The rows kept stand for all, so that leaf sizes and priors keep their meaning.
+            X, y, weights = X[rows], y[rows], weights[rows] * weights.sum() / weights[rows].sum()
         super()._fit(X, y, weights, schema)
 
     def _predict_batch(self, batch: Batch) -> Floats:

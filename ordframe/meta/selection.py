@@ -34,7 +34,8 @@ def select_rows(method: str, X: Floats, y: Ints, weights: Floats, schema: Schema
     # The earlier twin is kept: the heavier, or else the one that fewer rows could stand in for.
     rows = rows[np.lexsort((-isolation[rows], -weights[rows]))]
     classes = [rows[y[rows] == label] for label in np.unique(y)]
-    halves = thread_map(lambda own: own[_halved(X[own], schema)], classes)
+    corners = _corners(X)
+    halves = thread_map(lambda own: own[_halved(X[own], corners, schema)], classes)
     return np.sort(np.concatenate(halves))
 
 
@@ -60,11 +61,17 @@ def _survey(X: Floats, y: Ints, schema: Schema) -> tuple[Bools, Floats]:
     return counts[places, y] > finds_itself[places], isolation[places]
 
 
-def _halved(X: Floats, schema: Schema) -> Ints:
+def _corners(X: Floats) -> Floats:
+    """Return two rows that give any part of X the ranges, and so the distances, of the whole."""
+    finite = np.where(np.isinf(X), np.nan, X)
+    return np.array([np.fmin.reduce(finite), np.fmax.reduce(finite)])
+
+
+def _halved(X: Floats, corners: Floats, schema: Schema) -> Ints:
     """Pair the rows, the closest first. Return the earlier of each pair, and any odd row out."""
     kept, undecided = _pair_copies(X)
     while len(undecided) > 1:
-        winners, others = _pair_neighbours(X[undecided], schema)
+        winners, others = _pair_neighbours(X[undecided], corners, schema)
         kept, undecided = np.append(kept, undecided[winners]), undecided[others]
     return np.append(kept, undecided)
 
@@ -78,11 +85,11 @@ def _pair_copies(X: Floats) -> tuple[Ints, Ints]:
     return rows[turn < size // 2], np.sort(rows[(turn == size // 2) & (size % 2 == 1)])
 
 
-def _pair_neighbours(X: Floats, schema: Schema) -> tuple[list[int], Ints]:
+def _pair_neighbours(X: Floats, corners: Floats, schema: Schema) -> tuple[list[int], Ints]:
     """Return the winners, and the rows whose nearest few were all taken by closer pairs."""
-    is_free = [True] * len(X)
+    is_free = [True] * len(X) + [False] * len(corners)
     winners = []
-    for row, twin in _closest_pairs(X, schema).tolist():
+    for row, twin in _closest_pairs(np.vstack([X, corners]), schema).tolist():
         if row != twin and is_free[row] and is_free[twin]:
             is_free[row] = is_free[twin] = False
             winners.append(min(row, twin))

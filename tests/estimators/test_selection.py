@@ -54,9 +54,11 @@ def test_thousands_of_copies_keep_their_shares():
 
 @pytest.mark.parametrize("method", ["edit", "halve"])
 def test_the_local_model_uses_the_selected_rows_of_each_training_fold(mixed, method):
-    found = of.cross_validate(f"local(selection={method}):stump", mixed, folds=3)
+    found = of.cross_validate(f"local(selection={method}):naive-bayes", mixed, folds=3)
     for training, test in weka_folds(mixed.y, 3, 1):
         fold = mixed.take(training)
         kept = fold.take(select_rows(method, fold.X, fold.y, fold.weights, fold.schema))
-        expected = of.evaluate("local:stump", kept, mixed.take(test))
-        np.testing.assert_allclose(found.probabilities[test], expected.probabilities)
+        weights = np.full(len(kept), len(fold) / len(kept))
+        model = of.model("local:naive-bayes").fit(kept, sample_weight=weights)
+        expected = model.predict_proba(mixed.take(test))[:, np.argsort(model.class_codes_)]
+        np.testing.assert_allclose(found.probabilities[test], expected)
