@@ -9,7 +9,7 @@ from ordframe.data import Dataset
 from ordframe.detection import Detection
 from ordframe.inputs.classes import DETECT, detects
 
-# Among the many triples of many classes, a few are out of order in any sample.
+# A declared order with fewer violated triples than this is still close enough to use.
 _SERIOUS_SHARE = 0.05
 
 
@@ -28,7 +28,7 @@ class Ordering:
         if found is None:
             return cls(None, has_ranks=False)
         if not data.has_order:
-            return cls("detected", has_ranks=is_finding(found))
+            return cls("detected", has_ranks=found.is_finding)
         if asked is not None and not detects(asked):
             return cls("declared", has_ranks=True)
         is_credible = not contradicts_declared(found)
@@ -43,12 +43,7 @@ class Ordering:
 def contradicts_declared(found: Detection) -> bool:
     """Return whether the data show an order, and the declared one is seriously at odds with it."""
     declared = found.declared
-    if declared is None or found.is_declared_order or not is_finding(found):
+    if declared is None or found.is_declared_order or not found.is_finding:
         return False
     n_triples = comb(len(found.order), 3)
     return declared.is_refuted and declared.n_violations >= _SERIOUS_SHARE * n_triples
-
-
-def is_finding(found: Detection) -> bool:
-    """Return whether the detected order is more than a best guess."""
-    return found.conclusion in ("ordered", "partly-ordered")

@@ -10,6 +10,8 @@ from ordframe.detection.result import Label, OrderCheck, Violation
 from ordframe.detection.triples import reordered, steps, triples, violations
 
 _MOST_VIOLATIONS_LISTED = 1_000
+# Among the many triples of many classes, a few are out of order in every resample by luck alone.
+_TRIPLES_PER_FLUKE = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,7 @@ class Checker:
         worst = violated[np.argsort(-amounts[violated], kind="stable")[:_MOST_VIOLATIONS_LISTED]]
         members = np.array([order[places[worst]] for places in triples(len(order))]).T
         holds_in = self._holds_in(order)
+        by_luck = min(len(amounts) // _TRIPLES_PER_FLUKE, _MOST_VIOLATIONS_LISTED // 2)
         return OrderCheck(
             order=[self.labels[member] for member in order],
             is_arrangement=not len(violated),
@@ -41,7 +44,7 @@ class Checker:
             ],
             holds_in=holds_in,
             is_confirmed=self.evidence.is_enough and (holds_in or 0) >= SURE,
-            is_refuted=self.evidence.is_enough and self._is_always_violated(members),
+            is_refuted=self.evidence.is_enough and self._count_always_violated(members) > by_luck,
         )
 
     def _holds_in(self, order: Ints) -> float | None:
@@ -51,14 +54,14 @@ class Checker:
         rises = steps(reordered(np.array(self.evidence.matrices), places))
         return float((rises > 0).all(axis=1).mean())
 
-    def _is_always_violated(self, members: Ints) -> bool:
+    def _count_always_violated(self, members: Ints) -> int:
         places = self._places(members)
         first, middle, last = places[(places >= 0).all(axis=1)].T
         is_violated = [
             np.maximum(matrix[first, middle], matrix[middle, last]) > matrix[first, last]
             for matrix in self.evidence.matrices
         ]
-        return bool(np.all(is_violated, axis=0).any())
+        return int(np.all(is_violated, axis=0).sum())
 
     def _places(self, members: Ints) -> Ints:
         """Return the classes' numbers in the resamples, or -1 for one that was too small."""

@@ -54,7 +54,7 @@ class OrderCheck:
     """The share of resamples in which every triple is strictly in order; None without resamples."""
     is_confirmed: bool
     is_refuted: bool
-    """Whether one and the same triple is out of order in every resample."""
+    """Whether some triples, too many to be luck, are out of order in every resample."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,6 +114,11 @@ class Detection(Displayable):
     def __repr__(self) -> str:
         order = " < ".join(map(repr, self.order))
         return f"<Detection {self.conclusion}: {order}, verdict {self.verdict}>"
+
+    @property
+    def is_finding(self) -> bool:
+        """Whether `order` is more than a best guess: the classes are wholly or partly ordered."""
+        return self.conclusion in ("ordered", "partly-ordered")
 
     @property
     def is_declared_order(self) -> bool | None:

@@ -2,7 +2,7 @@
 
 from ordframe.analysis import Analysis, OrderTest
 from ordframe.analysis.candidates import BASELINE
-from ordframe.analysis.ordering import contradicts_declared, is_finding
+from ordframe.analysis.ordering import contradicts_declared
 from ordframe.analysis.result import SIGNIFICANCE
 from ordframe.data.wording import counted, excerpt
 from ordframe.report import detection
@@ -36,7 +36,7 @@ def order_section(analysis: Analysis) -> Section:
             ORDER_QUESTION, "Two classes have no order to find: that takes at least three."
         )
     headline, *sentences = detection.sentences(found)
-    if found.declared is None and is_finding(found):
+    if found.declared is None and found.is_finding:
         sentences.insert(
             0,
             "The file declares no order, so this one was detected. "

@@ -38,15 +38,14 @@ def headline(found: Detection) -> str:
 
 def sentences(found: Detection) -> list[str]:
     """Return all the findings, the headline first. The notes are not among them."""
-    has_order = found.conclusion in ("ordered", "partly-ordered")
     return [
         headline(found),
-        *_support(found, has_order),
-        *(_against_declared(found, found.declared, has_order) if found.declared else []),
+        *_support(found),
+        *(_against_declared(found, found.declared) if found.declared else []),
         *([_proposal(found.proposed)] if found.proposed else []),
         *_chains(found),
-        *(_features(found) if has_order else []),
-        *_definition(found, has_order),
+        *(_features(found) if found.is_finding else []),
+        *_definition(found),
     ]
 
 
@@ -89,10 +88,10 @@ def _partial_order(found: Detection) -> str:
     return f"The classes are ordered, except that {', and '.join(doubts)}: {order}."
 
 
-def _support(found: Detection, has_order: bool) -> list[str]:
+def _support(found: Detection) -> list[str]:
     if found.support is None:
         return []
-    subject = "The same order" if has_order else "The best-fitting order"
+    subject = "The same order" if found.is_finding else "The best-fitting order"
     share = f"came back in {found.support:.0%} of {counted(found.resamples, 'resample')}"
     if not found.too_small:
         return [f"{subject} {share}."]
@@ -102,8 +101,8 @@ def _support(found: Detection, has_order: bool) -> list[str]:
     ]
 
 
-def _against_declared(found: Detection, declared: OrderCheck, has_order: bool) -> list[str]:
-    if not has_order:
+def _against_declared(found: Detection, declared: OrderCheck) -> list[str]:
+    if not found.is_finding:
         return []
     if found.is_declared_order:
         return ["That is the declared order."]
@@ -142,17 +141,15 @@ def _features(found: Detection) -> list[str]:
     return [f"The order correlates most with {_and(named)}."] if named else []
 
 
-def _definition(found: Detection, has_order: bool) -> list[str]:
+def _definition(found: Detection) -> list[str]:
     opening = f"By the published definition, which ignores noise, the verdict is {found.verdict}"
-    order = "" if has_order else f" ({chain_text(found.order)})"
+    order = "" if found.is_finding else f" ({chain_text(found.order)})"
     if found.verdict == "ordinal":
         return [f"{opening}{order}."]
     if found.verdict == "ambiguous":
         return [f"{opening}{order}: {'; '.join(map(_swap, found.swaps))}."]
-    return [
-        f"{opening}.",
-        f"The nearest order{order} is {found.violation_share:.2%} off, with {_violations(found)}.",
-    ]
+    share = f"{found.violation_share:.2%}" if found.violation_share >= 1e-4 else "under 0.01%"
+    return [f"{opening}.", f"The nearest order{order} is {share} off, with {_violations(found)}."]
 
 
 def _swap(swap: Swap) -> str:

@@ -129,3 +129,11 @@ def test_resampling_is_seeded_and_stops_once_settled():
     assert steps[-1] == (found.resamples, found.resamples)
     assert np.array_equal(of.detect(X, y).position_intervals, found.position_intervals)
     assert not np.array_equal(of.detect(X, y, seed=2).position_intervals, found.position_intervals)
+
+
+def test_luck_among_many_triples_does_not_refute_the_true_order():
+    y = np.repeat(np.arange(60), 10)
+    X = np.random.default_rng(0).normal(size=(len(y), 3)) + y[:, None] * [0.3, 0, 0]
+    found = of.detect(X, y, resamples=40, propose=np.roll(np.arange(60), 1).tolist())
+    assert not found.declared.is_refuted
+    assert found.proposed.is_refuted

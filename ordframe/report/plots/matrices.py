@@ -13,7 +13,6 @@ from ordframe.arrays import Bools, Floats
 from ordframe.detection.result import Detection
 from ordframe.detection.triples import comparable
 from ordframe.report.plots import style
-from ordframe.report.plots.order import FINDINGS
 from ordframe.report.plots.style import Picture
 
 _MOST_NUMBERED = 12
@@ -30,7 +29,7 @@ def separability(found: Detection) -> Picture:
     broken = violating_cells(comparable(scores))
     if broken.any():
         remark = "Orange breaks this order."
-    elif found.conclusion in FINDINGS:
+    elif found.is_finding:
         remark = "No pair breaks the order."
     else:
         remark = "The order is only a guess."

@@ -10,7 +10,6 @@ from ordframe.report.plots import style
 from ordframe.report.plots.intervals import Row, draw_rows, size_of
 from ordframe.report.plots.style import Picture
 
-FINDINGS = ("ordered", "partly-ordered")
 
 # The title carries the evidence, so that the picture cannot pass off noise as a finding.
 _TITLES = {
@@ -24,10 +23,9 @@ _TITLES = {
 
 def positions(found: Detection) -> Picture:
     """Picture each class as a dot on the order's axis, with the range over the resamples."""
-    is_finding = found.conclusion in FINDINGS
     doubtful = {label for pair in found.uncertain for label in pair}
     colours = [
-        (style.ORANGE if label in doubtful else style.BLUE) if is_finding else style.GREY
+        (style.ORANGE if label in doubtful else style.BLUE) if found.is_finding else style.GREY
         for label in found.order
     ]
     labels = style.shortened(found.order)
@@ -37,7 +35,7 @@ def positions(found: Detection) -> Picture:
         style.set_frame(ax, *_TITLES[found.conclusion], "position along the order")
         draw_rows(ax, rows)
         for place, pair in enumerate(pairwise(found.order)):
-            if is_finding and pair in found.uncertain:
+            if found.is_finding and pair in found.uncertain:
                 places = np.array([place, place + 1])
                 ax.plot(found.positions[places], places, ":", color=style.ORANGE, lw=1.2)
 
