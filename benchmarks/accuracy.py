@@ -5,6 +5,7 @@
 FOLDER holds the local paper's 20 ARFF files. The second table has tasks that played no part in
 designing `auto`: generated and bundled ones, the --held-out files, and some of those in NPZ.
 The peers get one-hot coded, filled-in and standardised columns, and their default settings.
+It takes about two minutes on two cores.
 """
 
 import argparse

@@ -113,7 +113,10 @@ class Classes:
             )
 
     def _are_places_in(self, wanted: NDArray[Any]) -> bool:
-        """Whether each label is a place among the sorted `wanted`, which the last one proves."""
+        """Whether scikit-learn has replaced each label by its place among the sorted `wanted`.
+
+        Without the last place, a class is missing and there is no telling which.
+        """
         return self.may_be_recoded and self.labels[0] >= 0 and self.labels[-1] == len(wanted) - 1
 
     def _mismatch(self, wanted: NDArray[Any], strays: NDArray[Any]) -> DataError:
