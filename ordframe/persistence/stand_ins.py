@@ -1,4 +1,4 @@
-"""Fitted scikit-learn classifiers as plain arrays that give the same probabilities.
+"""Fitted scikit-learn estimators as plain arrays that give the same answers.
 
 scikit-learn does not promise that one version can load another's objects, so files hold these.
 """
@@ -93,9 +93,17 @@ class StoredBoosting:
         return cls(baseline, _joined(trees, np.arange(len(trees), dtype=np.int64) % len(baseline)))
 
     def predict_proba(self, X: Floats) -> Floats:
-        logits = np.tile(self.baseline, (len(X), 1))
-        _add_leaves(self.trees, np.ascontiguousarray(X), logits)
-        return _from_logits(logits)
+        """Answer as the classifier."""
+        return _from_logits(self._totals(X))
+
+    def predict(self, X: Floats) -> Floats:
+        """Answer as the regressor, under its default loss."""
+        return self._totals(X)[:, 0]
+
+    def _totals(self, X: Floats) -> Floats:
+        totals = np.tile(self.baseline, (len(X), 1))
+        _add_leaves(self.trees, np.ascontiguousarray(X), totals)
+        return totals
 
 
 def _joined(trees: Sequence[Sequence[Any]], columns: Ints) -> Trees:

@@ -23,9 +23,11 @@ SPECS = {
     "forest": "forest(n_estimators=3)",
     "boosting": "boosting(max_iter=3, min_samples_leaf=5)",
     "auto": "auto",
+    "auto-boosted": "auto",
     "frank-hall": "frank-hall(decision=median):reptree",
     "one-vs-all": "one-vs-all:stump",
     "local": "local(k=15):naive-bayes",
+    "local-selection": "local(k=15, selection=edit):stump",
     "lwl": "lwl(k=15):stump",
 }
 
@@ -34,11 +36,13 @@ def main():
     folder = HERE / "fixtures" / of.__version__
     folder.mkdir(parents=True, exist_ok=True)
     data = of.read(HERE.parents[1] / "arff_samples" / "mixed.arff")
-    training, queries = data.take(slice(40)), data.take(slice(40, 55))
+    few, queries = data.take(slice(40)), data.take(slice(40, 55))
+    # auto boosts only with thousands of rows. Repeating a few keeps its trees small.
+    many = data.take(list(range(10)) * 200)
     queries.write(folder / "queries.arff")
     lines = []
     for name, spec in SPECS.items():
-        model = of.model(spec).fit(training)
+        model = of.model(spec).fit(many if name == "auto-boosted" else few)
         of.save(model, folder / f"{name}.model")
         answers = {
             "predicted": model.predict(queries).tolist(),
