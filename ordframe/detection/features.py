@@ -1,6 +1,6 @@
 """Features as a measure wants them: finite, and all numbers or all labels."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -30,10 +30,6 @@ def numbers(X: Floats, weights: Floats, schema: Schema) -> tuple[Floats, Encodin
         if not schema.n_labels.any() and np.isfinite(weights @ X).all():
             return X, None
     encoding = Encoding.learn(X, weights, schema)
-    # A rounded mean would make a constant column vary, and scaling would blow that up.
-    values = X[:, encoding.numeric]
-    means = np.fmin(np.fmax(encoding.means, np.fmin.reduce(values)), np.fmax.reduce(values))
-    encoding = replace(encoding, means=np.where(np.isfinite(means), means, 0))
     return encoding.apply(X), encoding
 
 
@@ -51,11 +47,6 @@ def _as_numbers(task: Task) -> Coded:
     values, encoding = numbers(X, task.weights, task.schema)
     if encoding is None:
         return Coded(values, [feature.name for feature in features], [])
-    names = [features[column].name for column in encoding.numeric]
-    names += [
-        f"{features[column].name}={features[column].labels[code]}"
-        for column, code in zip(encoding.nominal, encoding.codes, strict=True)
-    ]
     notes = _filling_notes(X, "a number by its column's mean, a label as none of the labels")
     if n_infinite := int(np.isinf(X).sum()):
         notes.append(f"{counted(n_infinite, 'infinite value')} took the column's finite extreme.")
@@ -66,7 +57,7 @@ def _as_numbers(task: Task) -> Coded:
         )
     if crowded := [each.name for each in nominal if len(each.labels) > MAX_INDICATORS]:
         notes.append(f"Only the {MAX_INDICATORS} commonest labels count in {listing(crowded)}.")
-    return Coded(values, names, notes)
+    return Coded(values, encoding.names(features), notes)
 
 
 def _as_labels(task: Task, measure: str, bins: int | None) -> Coded:

@@ -13,7 +13,7 @@ from ordframe.batch import Batch
 from ordframe.data import Dataset, read
 from ordframe.data.wording import excerpt
 from ordframe.errors import DataError, UsageError
-from ordframe.inputs.classes import DETECT, Classes, check_order, detects
+from ordframe.inputs.classes import DETECT, MAX_CLASSES, Classes, check_order, detects
 from ordframe.learner import BaseLearner
 from ordframe.parameters import check_whole
 from ordframe.schema import Schema
@@ -22,7 +22,6 @@ from ordframe.stratify import weka_folds
 Fold = tuple[Ints, Ints]
 """Training rows and test rows."""
 
-MAX_CLASSES = 1000
 MAX_ROWS_TIMES_FOLDS = 250_000_000
 
 

@@ -32,7 +32,7 @@ _FOREST = f"{REPTREE}, or `ordframe evaluate FILE --model forest`"
 _NEAREST = {
     "Logistic": f"{NAIVE_BAYES}, or `ordframe evaluate FILE --model one-vs-all:logistic`",
     "SimpleLogistic": f"{NAIVE_BAYES}, or `ordframe evaluate FILE --model logistic`",
-    "SMO": f"{NAIVE_BAYES}, or `ordframe evaluate FILE --model svm`",
+    "SMO": f"{NAIVE_BAYES}, or `ordframe evaluate FILE --model logistic`",
     "RandomForest": _FOREST,
     "RandomSubSpace": _FOREST,
     "Bagging": _FOREST,

@@ -21,10 +21,9 @@ TEXT = {"check_classifiers_classes": "Text labels have no order, and sorting wou
 WEIGHTS = "check_sample_weight_equivalence_on_dense_data"
 DRAWS = {WEIGHTS: "Rows are drawn at random, and a repeated row has more chances."}
 COUNTS = {WEIGHTS: "k counts rows, so a repeated row takes several places."}
-TWO_LEAVES = {"check_classifiers_train": "Two leaves cannot predict three classes."}
 EXPECTED_FAILURES = {
     "zero-r": {},
-    "stump": TWO_LEAVES,
+    "stump": {},
     "naive-bayes": {},
     "j48": {},
     "reptree": DRAWS,

@@ -10,7 +10,6 @@ from ordframe.report.plots import style
 from ordframe.report.plots.intervals import Row, draw_rows, size_of
 from ordframe.report.plots.style import Picture
 
-
 # The title carries the evidence, so that the picture cannot pass off noise as a finding.
 _TITLES = {
     "ordered": ("The classes are ordered", "Resampling keeps each class in its place."),
