@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import best_seconds, weka_peer
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
 import ordframe as of
+from harness import best_seconds, weka_peer
 
 LEARNERS = ["stump", "naive-bayes", "reptree"]
 PYTHON_PEERS = {

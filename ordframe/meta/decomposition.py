@@ -28,42 +28,36 @@ class Decomposition(BaseLearner):
         """Turn each split's probability of side 1 into a score for each class."""
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
-        splits = self._splits_of(schema)
-        self.estimators_ = as_learner(self.learner)._fit_splits(X, y, weights, schema, splits)
+        learner = as_learner(self.learner)
+        if schema.n_classes <= 2:  # There is nothing to split, so the learner's own answer stands.
+            self.estimators_ = [learner._fitted(X, y, weights, schema)]
+        else:
+            splits = self._splits(schema.n_classes)
+            self.estimators_ = learner._fit_splits(X, y, weights, schema, splits)
         self.prior_ = _prior(y, weights, schema)
 
     def _predict_proba(self, X: Floats) -> Floats:
-        if not self.estimators_:
-            return np.ones((len(X), 1))
+        if len(self.prior_) <= 2:
+            return self.estimators_[0]._predict_proba(X)
         positive = np.column_stack([model._predict_proba(X)[:, 1] for model in self.estimators_])
-        probabilities = self._combine(positive, len(self.prior_))
+        probabilities = self._combine(positive)
         probabilities[np.isnan(probabilities[:, 0])] = self.prior_
         return probabilities
 
     def _predict_batch(self, batch: Batch) -> Floats:
-        if batch.schema.n_classes == 1:
-            return np.ones((len(batch.queries), 1))
-        learner, splits = as_learner(self.learner), self._splits_of(batch.schema)
-        probabilities = self._combine(
-            learner._predict_batch_splits(batch, splits), batch.schema.n_classes
-        )
+        learner, n_classes = as_learner(self.learner), batch.schema.n_classes
+        if n_classes <= 2:
+            return learner._predict_batch(batch)
+        probabilities = self._combine(learner._predict_batch_splits(batch, self._splits(n_classes)))
         unsupported = np.flatnonzero(np.isnan(probabilities[:, 0]))
         tasks = np.searchsorted(batch.query_starts, unsupported, side="right") - 1
         for task in set(tasks.tolist()):
-            rows = slice(batch.starts[task], batch.starts[task + 1])
-            prior = _prior(batch.y[rows], batch.weights[rows], batch.schema)
-            probabilities[unsupported[tasks == task]] = prior
+            _, y, weights, _ = batch.task(task)
+            probabilities[unsupported[tasks == task]] = _prior(y, weights, batch.schema)
         return probabilities
 
-    def _splits_of(self, schema: Schema) -> Ints:
-        if schema.n_classes > 2:
-            return self._splits(schema.n_classes)
-        return np.array([[0, 1]], dtype=np.int64)[: schema.n_classes - 1]
-
-    def _combine(self, positive: Floats, n_classes: int) -> Floats:
+    def _combine(self, positive: Floats) -> Floats:
         """Return class probabilities, or NaN for a row where no class has any support."""
-        if n_classes == 2:
-            return np.hstack([1 - positive, positive])
         scores = self._class_scores(positive)
         sums = scores.sum(axis=1, keepdims=True)
         return np.asarray(scores / np.where(sums > _NO_SUPPORT, sums, np.nan))

@@ -95,3 +95,11 @@ def test_editing_the_training_array_leaves_a_local_model_unchanged():
     model = of.LocalOrdinalClassifier(k=6).fit(X, [0, 0, 0, 1, 1, 1])
     X[:] = X[::-1].copy()
     assert model.predict([[0], [5]]).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("wrapper", ["frank-hall", "one-vs-all"])
+def test_with_two_classes_the_learners_answer_is_untouched(wrapper):
+    X, y = np.arange(6.0)[:, None], [0, 0, 0, 1, 1, 1]
+    alone = of.model("naive-bayes").fit(X, y).predict_proba([[15]])
+    assert 0 < alone[0, 0] < 1e-16
+    assert (of.model(f"{wrapper}:naive-bayes").fit(X, y).predict_proba([[15]]) == alone).all()

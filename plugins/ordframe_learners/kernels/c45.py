@@ -138,8 +138,7 @@ def _best_threshold(
     if size == 0:
         return np.nan, 0
     below, above = values[rows[size - 1]], values[rows[size]]
-    # A little past the middle, so that rounding cannot hide a training value that lies on it.
-    middle = below + (above - below) * (0.5 + 1e-9)
+    middle = (below + above) / 2
     return float(middle if below <= middle < above else below), n_gaps
 
 

@@ -8,6 +8,7 @@ from ordframe.arrays import Floats, Ints, Rows
 from ordframe.compiled import lean_routine
 
 LN_2 = math.log(2)
+_X_LOG_X = np.array([0.0] + [x * math.log(x) for x in range(1, 1024)])
 
 
 @lean_routine
@@ -73,6 +74,8 @@ def normalise(counts: Floats) -> None:
 
 @lean_routine
 def x_log_x(x: float) -> float:
+    if 0 <= x < len(_X_LOG_X) and x == int(x):
+        return float(_X_LOG_X[np.uint64(x)])
     return x * math.log(x) if x > 0 else 0.0
 
 

@@ -100,10 +100,31 @@ def finish(nodes: Nodes, counts: Floats, held_out: Floats, pseudo_count: float) 
 
 @kernel
 def predict(tree: Tree, queries: Floats, probabilities: Floats) -> None:
-    nodes, estimates = tree.nodes, tree.probabilities
-    reached, parts = np.empty(len(nodes), np.int64), np.empty(len(nodes))
+    reached, parts = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
+    mixtures = np.empty(tree.probabilities.shape)
     for query in range(len(queries)):
-        for index in range(descend(nodes, queries[query], 1.0, reached, parts)):
-            if nodes[reached[index]]["n_children"] == 0:
-                for label in range(probabilities.shape[1]):
-                    probabilities[query, label] += parts[index] * estimates[reached[index], label]
+        listed = descend(tree.nodes, queries[query], 1.0, reached, parts)
+        if parts[listed - 1] == 1:  # The whole row went to one leaf.
+            copy_counts(tree.probabilities[reached[listed - 1]], probabilities[query])
+        else:
+            _mix_upward(tree, queries[query], reached[:listed], mixtures)
+            copy_counts(mixtures[0], probabilities[query])
+
+
+@lean_routine
+def _mix_upward(tree: Tree, row: Floats, reached: Ints, mixtures: Floats) -> None:
+    """Give each node that a row reaches the mixture of its children, which rounds as Weka does."""
+    for index in range(len(reached) - 1, -1, -1):
+        node, mixture = tree.nodes[reached[index]], mixtures[reached[index]]
+        if node["n_children"] == 0:
+            copy_counts(tree.probabilities[reached[index]], mixture)
+            continue
+        first, branch = node["first_child"], branch_of(row[node["attribute"]], node["threshold"])
+        if branch >= 0:
+            copy_counts(mixtures[first + branch], mixture)
+            continue
+        for label in range(len(mixture)):
+            mixture[label] = 0.0
+            for child in range(first, first + node["n_children"]):
+                if tree.nodes[child]["share"] > 0:
+                    mixture[label] += tree.nodes[child]["share"] * mixtures[child, label]
