@@ -57,7 +57,7 @@ def prune(
             continue
         if visits == 0:
             pending.append((node, sample, 1))
-            division = divide(table, nodes, node, sample, branches)
+            division = divide(table.values, nodes, node, sample, branches)
             for branch in range(n_children):
                 pending.append((first + branch, sample_of(division, branch), 0))
             continue
@@ -111,7 +111,7 @@ def _refit(
         tally(sample.lists[0], search.y, search.weights, counts[node])
         if nodes[node]["n_children"] > 0:
             _reset_shares(search, table, nodes, node, sample)
-            division = divide(table, nodes, node, sample, branches)
+            division = divide(table.values, nodes, node, sample, branches)
             for branch in range(nodes[node]["n_children"]):
                 child = nodes[node]["first_child"] + branch
                 pending.append((child, sample_of(division, branch)))

@@ -71,7 +71,7 @@ def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
                 nodes, counts = _with_room(nodes, counts, size + n_children)
             _attach_children(search, nodes, counts, node, size, n_children)
             nodes[node]["attribute"], nodes[node]["threshold"] = attribute, threshold
-            division = divide(table, nodes, node, sample, branches)
+            division = divide(table.values, nodes, node, sample, branches)
             # The largest child waits longest, which keeps few of these divisions in memory.
             largest = first_largest(search.best_shares[:n_children])
             for turn in range(n_children):
@@ -127,12 +127,12 @@ def has_two_large_branches(counts: Floats, min_leaf: float) -> bool:
 
 
 @routine
-def divide(table: Table, nodes: Nodes, node: int, sample: Sample, branches: Rows) -> Division:
+def divide(columns: Floats, nodes: Nodes, node: int, sample: Sample, branches: Rows) -> Division:
     """Deal a node's rows to its children, keeping every list's order. `branches` is workspace."""
     first_child, n_lists = nodes[node]["first_child"], len(sample.lists)
     children = nodes[first_child : first_child + nodes[node]["n_children"]]
     starts, ends = np.zeros(len(children) + 1, np.int64), np.empty(len(children), np.int64)
-    values, threshold = table.values[nodes[node]["attribute"]], nodes[node]["threshold"]
+    values, threshold = columns[nodes[node]["attribute"]], nodes[node]["threshold"]
     _route(values, threshold, sample.lists[0], children, branches, starts)
     lists, weights = np.empty(starts[-1] * n_lists, np.int32), np.empty(starts[-1])
     division = Division(lists, weights, starts, n_lists)

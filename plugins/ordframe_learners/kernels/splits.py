@@ -24,6 +24,7 @@ from ordframe_learners.kernels.tables import Table
 
 _ROUNDING_ALLOWANCE = 1e-10
 _TINY = 1e-300
+_ROWS_IN_CACHE = 20_000
 
 
 class Search(NamedTuple):
@@ -96,13 +97,13 @@ def find_gain_ceilings(search: Search, table: Table, lists: Rows) -> int:
     tally(lists[0], search.y, search.weights, counts[1])
     weight = _set_rarity(search.rarity, counts[1])
     for attribute in range(len(ceilings)):
-        rows = lists[table.list_of[attribute]]
+        values, rows = table.values[attribute], lists[table.list_of[attribute]]
         ceilings[attribute] = -1.0
-        if table.n_labels[attribute] == 0 and not np.isnan(table.values[attribute, rows[-1]]):
+        if table.n_labels[attribute] == 0 and not np.isnan(values[rows[-1]]):
             if counts.shape[1] == 2:
-                peak = _peak_of_two_classes(search, rows, weight)
+                peak = _peak_of_two_classes(search, values, rows, weight)
             else:
-                peak = _peak_chi_squared(search, rows, weight)
+                peak = _peak_chi_squared(search, values, rows, weight)
             ceilings[attribute] = peak / (weight * LN_2) + _ROUNDING_ALLOWANCE
     most_promising = first_largest(ceilings)
     for attribute in range(len(ceilings)):
@@ -148,14 +149,15 @@ def sweep(
         left_weight += weight
         counts[0, label] += weight
         counts[1, label] -= weight
-        if _chi_squared(squares, left_weight, known_weight) < bar:
+        if (
+            _is_cheap_tie(values, rows, size)
+            or _chi_squared(squares, left_weight, known_weight) < bar
+        ):
             continue
         if _close_ceiling(counts, left_weight / known_weight) < bar:
             continue
-        if (
-            values[row] == values[rows[size]]
-            or min(left_weight, known_weight - left_weight) < min_side
-        ):
+        smaller_side = min(left_weight, known_weight - left_weight)
+        if values[row] == values[rows[size]] or smaller_side < min_side:
             continue
         score = prior - conditional_entropy(counts)
         if score > best_score + min_improvement:
@@ -163,6 +165,14 @@ def sweep(
             bar = max(bar, (score - unsplit_score) * to_nats)
             copy_table(counts, search.candidate)
     return best_size, best_score
+
+
+@lean_routine
+def _is_cheap_tie(values: Floats, rows: Rows, size: int) -> bool:
+    """Whether a cut is between equal values; False in a table so long that looking costs more."""
+    if len(values) > _ROWS_IN_CACHE:
+        return False
+    return bool(values[np.uint32(rows[size - 1])] == values[np.uint32(rows[size])])
 
 
 @lean_routine
@@ -174,8 +184,8 @@ def _set_rarity(rarity: Floats, class_counts: Floats) -> float:
 
 
 @lean_routine
-def _peak_chi_squared(search: Search, rows: Rows, node_weight: float) -> float:
-    """Return the largest statistic over all cuts of `rows`, even those between equal values."""
+def _peak_chi_squared(search: Search, values: Floats, rows: Rows, node_weight: float) -> float:
+    """Return the largest statistic over the cuts of `rows`."""
     y, weights, rarity, left = search.y, search.weights, search.rarity, search.running[0]
     clear_table(search.running[:1])
     peak = left_weight = squares = 0.0
@@ -185,12 +195,13 @@ def _peak_chi_squared(search: Search, rows: Rows, node_weight: float) -> float:
         squares += (2 * left[label] + weight) * weight * rarity[label]
         left_weight += weight
         left[label] += weight
-        peak = max(peak, _chi_squared(squares, left_weight, node_weight))
+        statistic = _chi_squared(squares, left_weight, node_weight)
+        peak = max(peak, 0.0 if _is_cheap_tie(values, rows, index + 1) else statistic)
     return peak
 
 
 @lean_routine
-def _peak_of_two_classes(search: Search, rows: Rows, node_weight: float) -> float:
+def _peak_of_two_classes(search: Search, values: Floats, rows: Rows, node_weight: float) -> float:
     """Do as `_peak_chi_squared`, with one running sum in place of the class counts."""
     y, weights, share = search.y, search.weights, 1 / search.rarity[1]
     peak = left_weight = surplus = 0.0
@@ -199,7 +210,8 @@ def _peak_of_two_classes(search: Search, rows: Rows, node_weight: float) -> floa
         surplus += weights[row] * (y[row] - share)
         left_weight += weights[row]
         excess = surplus * surplus + left_weight * left_weight * _ROUNDING_ALLOWANCE
-        peak = max(peak, excess / abs(left_weight * (node_weight - left_weight)))
+        statistic = excess / abs(left_weight * (node_weight - left_weight))
+        peak = max(peak, 0.0 if _is_cheap_tie(values, rows, index + 1) else statistic)
     return float(peak * node_weight * search.rarity[0] * search.rarity[1])
 
 
