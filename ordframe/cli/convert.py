@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ordframe.cli.options import DataFile, DataOptions, Json, items, with_data_options
+from ordframe.cli.outputs import check_output
 
 if TYPE_CHECKING:
     from ordframe.data import Dataset
@@ -39,6 +40,7 @@ def convert(
     from ordframe.data.wording import counted
     from ordframe.report.console import print_json, say
 
+    check_output(out, [file])
     data = options.load_ordered(file)
     for text in merge or ():
         data = _merged(data, text)

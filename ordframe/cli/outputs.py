@@ -5,6 +5,8 @@ from pathlib import Path
 
 from ordframe.errors import UsageError
 
+_NOT_CSV = (".arff", ".gz", ".json", ".parquet", ".tsv", ".xls", ".xlsx")
+
 
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
     """Refuse a path in a folder that does not exist, or one that the command reads."""
@@ -14,6 +16,13 @@ def check_output(path: Path, inputs: Iterable[Path]) -> None:
     sources = (each.expanduser() for each in inputs)
     if place.exists() and any(each.exists() and place.samefile(each) for each in sources):
         raise UsageError(f"Writing {path} would replace the data. Choose another name.")
+
+
+def check_csv(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuse what `check_output` does, and a name that promises another format."""
+    check_output(path, inputs)
+    if path.suffix.lower() in _NOT_CSV:
+        raise UsageError(f"Cannot write {path}: the output is CSV. End its name in .csv.")
 
 
 def check_plot(path: Path, inputs: Iterable[Path]) -> None:

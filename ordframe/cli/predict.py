@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ordframe.cli.options import DataFile, Json, TableOptions, with_data_options
-from ordframe.cli.outputs import check_output
+from ordframe.cli.outputs import check_csv
 
 
 @with_data_options
@@ -30,8 +30,9 @@ def predict(
     from ordframe.report.model_files import show_notes, show_predictions
 
     if out:
-        check_output(out, [model, file])
-    fitted, data = persistence.load(model), options.read(file)
+        check_csv(out, [model, file])
+    fitted = persistence.load(model)
+    data = options.read(file, expected=fitted.features_)
     with console.progress_bar("Predicting"):
         applied = Applied.of(fitted, data)
     show_notes(applied.notes)

@@ -61,7 +61,12 @@ def _aligned_column(
     elif given.type == "numeric" and wanted.type == "nominal":
         nominal, column = numbers_as_labels(given, column)
         texts = nominal.labels
-    elif given.type not in ("nominal", "string") or wanted.type == "date":
+    elif given.type in ("nominal", "string") and wanted.type == "date":
+        raise DataError(
+            f"The column {excerpt(given.name)} held dates in training, but its cells here are not "
+            "all dates with one certain meaning. Write them as 2024-12-31."
+        )
+    elif given.type not in ("nominal", "string"):
         raise DataError(
             f"The column {excerpt(given.name)} is {given.type} here, but was {wanted.type} in "
             "training. Give it the same type in both files."

@@ -11,8 +11,10 @@ from pathlib import Path
 
 from ordframe.data.arff.liac import parse_with_liac
 from ordframe.data.arff.reader import parse_arff
+from ordframe.data.attribute import Attribute
 from ordframe.data.dataset import Dataset
 from ordframe.data.tables.dialect import Dialect
+from ordframe.data.tables.weka_csv import with_double_quotes
 from ordframe.data.text import read_text
 from ordframe.errors import DataError, UsageError, unknown_name
 from ordframe.files import FilePath, atomic_write
@@ -38,6 +40,7 @@ def read(
     header: int | None = None,
     sheet: str | None = None,
     nominal: Iterable[str] = (),
+    expected: Iterable[Attribute] = (),
 ) -> Dataset:
     """Read an ARFF, CSV, TSV, Parquet or Excel file. The text formats may end in .gz.
 
@@ -50,18 +53,22 @@ def read(
         ranked: Nominal features whose labels are ordered: names, or {name: labels in order}.
         parser: "ordframe", or "liac-arff" to read ARFF as that library does.
         delimiter, decimal, header, sheet, nominal: Settle how a table is read; see `Dialect`.
+        expected: The columns that a model was trained on, such as its `features_`. A table's cells
+            are then read as that model knows them, and its other columns stay text.
 
     Raises:
         DataError: For a malformed file, with its name, the line and the offending text.
     """
     if parser not in _ARFF_PARSERS:
         raise unknown_name("parser", parser, _ARFF_PARSERS)
-    dialect = Dialect(delimiter, decimal, header, sheet, _names(nominal))
+    dialect = Dialect(
+        delimiter, decimal, header, sheet, _names(nominal), _names(ignore), list(expected)
+    )
     data = _read_file(path, parser, dialect)
     if target is not None:
         data = data.with_target(target)
-    if ignored := _names(ignore):
-        data = data.without(ignored)
+    if dialect.ignore:
+        data = data.without(dialect.ignore)
     if bins is not None:
         data = data.with_bins(bins, binning)
     if order is not None:
@@ -104,7 +111,7 @@ def _parse(file: Path, parser: str, dialect: Dialect) -> Dataset:
         return _ARFF_PARSERS[parser](text)
     from ordframe.data.tables.delimited import parse_delimited
 
-    return parse_delimited(text, name, dialect)
+    return parse_delimited(with_double_quotes(text), name, dialect)
 
 
 def write(data: Dataset, path: FilePath, sparse: bool) -> list[str]:

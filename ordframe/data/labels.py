@@ -103,7 +103,7 @@ def reordered(attribute: Attribute, codes: Floats, order: Sequence[str]) -> Code
         also = f" and names {listing(strangers)}, which it does not hold" if strangers else ""
         raise UsageError(
             f"The order of {excerpt(attribute.name)} leaves out {listing(left_out)}{also}. "
-            f"List each of its labels, lowest first: {listing(used)}."
+            f"Put {listing(used)} in order, lowest first, with commas between them."
         )
     moves = [new_codes.get(label, math.nan) for label in attribute.labels]
     return replace(attribute, labels=labels, has_order=True), recoded(codes, moves)

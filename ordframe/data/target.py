@@ -34,9 +34,10 @@ def as_classes(attribute: Attribute, column: Floats, texts: Sequence[str]) -> Co
     # Twelve prices in twelve rows are not twelve classes.
     is_few = len(distinct) <= min(MAX_UNDECLARED_CLASSES, max(_ALWAYS_FEW, len(known) // 2))
     if not (is_few and np.isfinite(distinct).all() and (distinct == distinct.round()).all()):
+        listed = "list the values as classes with --order, " if is_few else ""
         raise DataError(
             f"{target} is continuous, with {len(distinct):,} different values. Cut it into "
-            "classes with --bins N, or name another column with --target."
+            f"classes with --bins N, {listed}or name another column with --target."
         )
     return numbers_as_labels(attribute, column)
 

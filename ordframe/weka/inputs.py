@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ordframe.data import Dataset, read
+from ordframe.data.attribute import Attribute
 from ordframe.data.labels import reordered
 from ordframe.data.wording import listing
 from ordframe.errors import DataError, UsageError
@@ -19,12 +20,13 @@ from ordframe.weka.ranges import column_at, column_named
 
 
 def read_training(path: Path, class_column: str | None, *, needs_order: bool) -> Dataset:
-    data = _labels_by_first_appearance(read(path))
+    data = _labels_by_first_appearance(_read(path, []))
     target = data.attributes[column_at(class_column or "last", len(data.attributes), "-c")]
     if target.type not in ("nominal", "string"):
         raise UsageError(
             f"The class {target.name!r} is {target.type}, and regression is not supported. Choose "
-            "a nominal one with -c, or make classes with `ordframe convert IN OUT --bins N`."
+            "a nominal one with -c, or make classes with `ordframe convert IN OUT.arff`: of its "
+            "whole numbers with `--target NAME`, or of ranges with `--bins N`."
         )
     data = data.with_target(target.name)
     if len(data.classes) < 2:
@@ -39,12 +41,14 @@ def read_training(path: Path, class_column: str | None, *, needs_order: bool) ->
     return data
 
 
-def read_test(path: Path, target: str, *, needs_classes: bool) -> Dataset:
-    data = read(path)
-    if needs_classes and column_named(data, target) is None:
+def read_test(
+    path: Path, features: list[Attribute], target: Attribute, *, needs_classes: bool
+) -> Dataset:
+    data = _read(path, [*features, target])
+    if needs_classes and column_named(data, target.name) is None:
         raise DataError(
-            f"{path} has no column {target!r} to score against. Add it, or ask for predictions "
-            "alone with -p 0."
+            f"{path} has no column {target.name!r} to score against. Add it, or ask for "
+            "predictions alone with -p 0."
         )
     return data
 
@@ -59,6 +63,15 @@ def load_model(path: Path, class_name: str, class_column: str | None) -> BaseLea
             "-c has no effect with -l: the class is %r, as in training.", model.target_.name
         )
     return model
+
+
+def _read(path: Path, expected: list[Attribute]) -> Dataset:
+    try:
+        return read(path, expected=expected)
+    except DataError as error:
+        if " --" not in str(error):
+            raise
+        raise DataError(f"{error} Such options go to `ordframe convert IN OUT.arff`.") from None
 
 
 def _labels_by_first_appearance(data: Dataset) -> Dataset:

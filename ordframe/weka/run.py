@@ -36,7 +36,7 @@ class _Run:
         self.test: Dataset | None = None
         if command.is_loaded:
             self.model = load_model(command.source, command.class_name, command.class_column)
-            self.target = self.model.target_
+            features, self.target = self.model.features_, self.model.target_
         else:
             scheme = command.scheme()
             self.model, self.style = specs.model(scheme.estimator()), scheme.innermost.style
@@ -44,10 +44,12 @@ class _Run:
             self.training = read_training(
                 command.source, command.class_column, needs_order=is_ordinal
             )
-            self.target = self.training.target
+            features, self.target = self.training.features, self.training.target
             _mention(self.training.notes)
         if command.test:
-            self.test = read_test(command.test, self.target.name, needs_classes=not command.printer)
+            self.test = read_test(
+                command.test, features, self.target, needs_classes=not command.printer
+            )
         self.costs = read_costs(command.costs, len(self.target.labels)) if command.costs else None
 
     def sections(self) -> Iterator[str]:

@@ -85,6 +85,13 @@ def test_a_bad_conversion_writes_nothing(cli, samples, tmp_path, words, message)
     assert (code, message in err, list(tmp_path.iterdir())) == (1, True, [])
 
 
+def test_convert_does_not_replace_its_input(cli, tmp_path):
+    file = tmp_path / "t.csv"
+    file.write_text("a,b\n1,2\n")
+    assert "would replace" in cli("convert", file, file, "--ignore", "a")[2]
+    assert file.read_text() == "a,b\n1,2\n"
+
+
 def test_reading_and_writing_load_no_heavy_library(samples, tmp_path):
     script = """
 import sys, ordframe

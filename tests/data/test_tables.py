@@ -5,6 +5,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import ordframe as of
@@ -39,6 +41,8 @@ SAVED = {
     "spaces around quotes": CLEAN.replace("north", ' "north" '),
     "NA": CLEAN.replace("\n,", "\nNA,"),
     "dash": CLEAN.replace("\n,", "\n-,"),
+    "dashes for units": CLEAN.replace("grade\n", "grade\n-,-,-\n"),
+    "a rule": CLEAN.replace(",", "|").replace("grade\n", "grade\n---:|---|---\n"),
     "minus sign": CLEAN.replace("-", "\u2212"),
 }
 
@@ -84,6 +88,9 @@ def test_encodings_and_endings(read, encoding):
         ('a,b\n1,x\n2,"y\n3,"x"\n', "line 3: a quote .* is never closed"),
         ("shop,n,grade\nn,1,x\ns,2,y\nTotal,3,\n", "line 4: 'Total' looks like a row of totals"),
         ("a,b,c\n(cm),(kg),\n1,2,x\n3,4,y\n5,6,x\n", r"line 2: '\(cm\)'"),
+        ("a,b\nu,x\nv,y\na,b\nu,y\n", "line 4: 'a,b' repeats the column names"),
+        ("typo,u,low\n2,u,low\n3,v,high\n", "line 1: .* looks like data"),
+        ("-,u,low\n2,u,low\n3,v,high\n", "line 1: .* looks like data"),
         ("a,a,b\n1,2,x\n", "more than one column is named 'a'"),
         ("\n\n", "the table is empty"),
         (b"PK\x03\x04\x00\x00", "not a text table"),
@@ -109,6 +116,53 @@ def test_spellings_of_one_label_become_one_class_with_a_note(read):
     data = read("x,grade\n1,very low\n2,Very  Low\n3,very low\n4,high\n5,high.\n6,high\n")
     assert data.classes == ["high", "very low"]
     assert "'Very  Low' as 'very low'" in data.notes[0]
+
+
+def test_spellings_are_merged_even_if_each_occurs_once(read):
+    assert read("x,grade\n1,low\n2,Low\n3,high\n").y.tolist() == [1, 1, 0]
+
+
+def test_a_name_may_also_be_a_label_beside_a_name_over_numbers(read):
+    assert read("x,c\n1,a\n2,c\n3,c\n").rows() == [[1, "a"], [2, "c"], [3, "c"]]
+
+
+def test_dashes_under_the_header_are_skipped_with_a_note_unless_they_can_be_labels(read):
+    assert "Line 2 holds only dashes" in read(SAVED["dashes for units"]).notes[0]
+    assert read("a,b\n-,-\n+,-\n-,+\n").rows() == [["-", "-"], ["+", "-"], ["-", "+"]]
+
+
+def test_csv_saved_by_weka_loses_its_quotes_and_escapes(read):
+    saved = r"""'my x',n,g
+1,'c, d','very high'
+2,'it\'s',low
+?,'50\%',low
+6,'\'(-inf-5]\'',low
+7,'say \"x\"',?
+"""
+    data = read(saved)
+    assert data.column("my x") == [1, 2, None, 6, 7]
+    assert data.column("n") == ["c, d", "it's", "50%", "'(-inf-5]'", 'say "x"']
+    assert data.classes == ["low", "very high"]
+
+
+def test_other_apostrophes_are_kept(read, tmp_path):
+    assert read("x,g\n1,'(-inf-5]'\n").classes == ["'(-inf-5]'"]
+    assert read("x,g\n1,'a b'\n2,it's\n").classes == ["'a b'", "it's"]
+    read("x,g\n1,\"'a b'\"\n").write(tmp_path / "copy.csv")
+    assert of.read(tmp_path / "copy.csv").classes == ["'a b'"]
+
+
+def test_an_ignored_column_may_hold_anything(read, tmp_path):
+    data = read("a,b,y\n1.5,1,x\n2.5,2,x\n3 kg,3,x\n", ignore=["A"])
+    assert (data.rows(), data.notes) == ([[1, "x"], [2, "x"], [3, "x"]], [])
+    pq.write_table(pa.table({"tags": [[1], [2, 3]], "y": [1, 2]}), tmp_path / "t.parquet")
+    assert of.read(tmp_path / "t.parquet", ignore=["tags"]).rows() == [[1], [2]]
+
+
+@pytest.mark.parametrize("name", ["id", "No.", "ID_patient", "row nr", ""])
+def test_row_numbers_with_a_gap_are_no_feature(read, name):
+    data = read(f"{name},x,y\n1,5,a\n2,5,a\n,6,a\n4,6,b\n5,7,b\n")
+    assert [each.name for each in data.features] == ["x"]
 
 
 def test_none_is_a_label_among_labels_and_missing_among_numbers(read):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 
@@ -47,6 +48,29 @@ def test_an_unseen_label_counts_as_missing_and_is_named(predict):
     assert "'pink'" in err
 
 
+def test_faults_in_other_columns_make_no_difference(predict):
+    rows = "size,colour,cost\n1,red,1.5\n5,blue,2.5\n9,red,{}\n"
+    assert predict(rows.format("unknown")) == predict(rows.format(3))
+
+
+def test_a_lone_dash_is_a_missing_number(predict):
+    assert predict("size,colour\n-,red\n")[:2] == predict("size,colour\n,red\n")[:2]
+
+
+@pytest.mark.parametrize(
+    "labels", [("2", "3", "4+"), ("EU", "AS", "NA"), ("a", "b", "A"), ("1", "2", "01")]
+)
+def test_new_rows_are_read_with_the_labels_of_training(cli, tmp_path, labels):
+    old, new, model = tmp_path / "old.csv", tmp_path / "new.csv", tmp_path / "m"
+    old.write_text("kind,grade\n" + "{},1\n{},2\n{},3\n".format(*labels) * 5)
+    new.write_text("kind\n" + "{0}\n{0}\n{1}\n{2}\n".format(*labels))
+    cli("train", old, "--nominal", "kind", "--model", "naive-bayes", "--out", model)
+    _, out, err = cli("predict", model, new, "--json")
+    assert (json.loads(out)["predicted"], err) == (["1", "1", "2", "3"], "")
+    report = cli("weka", "NaiveBayes", "-l", model, "-T", new, "-p", "0")[1]
+    assert re.findall(r"\? +\d:(\d)", report) == ["1", "1", "2", "3"]
+
+
 def test_a_missing_column_is_named(predict):
     code, out, err = predict("size,other\n1,2\n")
     assert (code, out) == (1, "")
@@ -56,6 +80,19 @@ def test_a_missing_column_is_named(predict):
 def test_json(predict):
     answer = json.loads(predict("size,colour\n9,red\n", "--json")[1])
     assert (answer["classes"], answer["predicted"]) == (["low", "=1+1", "high"], ["high"])
+
+
+def test_csv_is_not_written_under_another_formats_name(predict, tmp_path):
+    assert "End its name in .csv" in predict("size,colour\n1,red\n", "--out", "p.xlsx")[2]
+    assert not (tmp_path / "p.xlsx").exists()
+
+
+def test_an_uncertain_date_is_refused_with_the_remedy(cli, tmp_path):
+    old, new, model = tmp_path / "old.csv", tmp_path / "new.csv", tmp_path / "m"
+    old.write_text("day,grade\n31/01/2024,1\n01/03/2024,2\n")
+    new.write_text("day\n01/02/2024\n")
+    cli("train", old, "--model", "stump", "--out", model)
+    assert "Write them as 2024-12-31" in cli("predict", model, new)[2]
 
 
 def test_no_input_is_overwritten(predict, cli):

@@ -10,7 +10,7 @@ from datetime import datetime
 import numpy as np
 import pyarrow.compute as pc
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Bools, Floats, Ints
 from ordframe.data import arrow
 from ordframe.data.dates import DateFormat, to_milliseconds
 from ordframe.data.labels import recoded
@@ -41,12 +41,22 @@ _MOST_NUMBERED_LABELS = 30
 _MOST_TYPOS = 10
 
 
+def is_among(cells: arrow.Array, texts: Sequence[str]) -> Bools:
+    """Return which cells hold one of the texts."""
+    return arrow.to_mask(pc.is_in(cells, value_set=arrow.from_texts(texts)))
+
+
 def blanked(cells: arrow.Array, markers: Sequence[str]) -> arrow.Array:
     """Return the cells with null in the place of each marker."""
-    is_marker = arrow.to_mask(pc.is_in(cells, value_set=arrow.from_texts(markers)))
+    is_marker = is_among(cells, markers)
     return (
         cells.take(arrow.from_numpy(np.arange(len(cells)), is_marker)) if is_marker.any() else cells
     )
+
+
+def blanked_as_numbers(cells: arrow.Array) -> arrow.Array:
+    """Return the cells with null in the place of all that can mean a missing number."""
+    return blanked(cells, MISSING_TEXT + MISSING_NUMBER)
 
 
 def coded_text(cells: arrow.Array) -> tuple[Floats, list[str]]:
@@ -65,7 +75,7 @@ def non_numeric_column(
         return column
     column = text_column(name, codes, texts)
     remarks = list(column.remarks)
-    if _mixes_numbers_and_text(name, blanked(known, MISSING_NUMBER), lines, marks):
+    if _mixes_numbers_and_text(name, blanked_as_numbers(known), lines, marks):
         remarks.append(f"{excerpt(name)} holds both numbers and text, so all were read as text.")
     if markers := sorted(set(cells.filter(known.is_null()).unique().to_pylist()) - {"", "?"}):
         remarks.append(

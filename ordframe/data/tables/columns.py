@@ -20,7 +20,9 @@ WEIGHT_COLUMN = "(weight)"
 """The column that holds row weights in a CSV or Parquet file."""
 
 _MOST_RARE_LABELS = 100
-_ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|row|#|unnamed: 0)|.*[a-z]I[Dd]|")
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?id|id[ _.-].*|index|(row[ _.-]?)?(no|nr)\.?|row|#|unnamed: 0)|.*[a-z]I[Dd]|"
+)
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,16 @@ class Column:
     remarks: list[str] = field(default_factory=list)
 
 
-def number_column(name: str, values: Floats) -> Column:
+def number_column(name: str, values: Floats, *, is_named: bool = True) -> Column:
     """Return a numeric column. Row numbers are marked, since they give away a sorted class."""
-    is_id = (
-        bool(_ID_NAME.fullmatch(name))
-        and len(np.unique(values)) == len(values) > 2
-        and bool((values == values.round()).all())
-    )
+    is_id = (not is_named or bool(_ID_NAME.fullmatch(name))) and _can_number_rows(values)
     return Column(Attribute(name, is_id=is_id), values)
+
+
+def _can_number_rows(values: Floats) -> bool:
+    known = values[~np.isnan(values)]
+    are_distinct = len(np.unique(known)) == len(known) > max(2, len(values) / 2)
+    return are_distinct and bool((known == known.round()).all())
 
 
 def date_column(name: str, milliseconds: Floats) -> Column:
@@ -68,11 +72,13 @@ def text_column(name: str, codes: Floats, texts: Sequence[str]) -> Column:
     """Return text as labels, or as strings if it hardly ever repeats."""
     counts = np.bincount(codes[~np.isnan(codes)].astype(np.intp), minlength=len(texts))
     n_known, n_distinct = counts.sum(), np.count_nonzero(counts)
-    if n_distinct == n_known > 1 or n_distinct > max(_MOST_RARE_LABELS, 0.9 * n_known):
+    if n_distinct > max(_MOST_RARE_LABELS, 0.9 * n_known):
         return string_column(name, codes, texts)
     spellings = defaultdict(list)
     for code in np.flatnonzero(counts).tolist():
         spellings[folded(texts[code])].append(code)
+    if len(spellings) == n_known > 1:
+        return string_column(name, codes, texts)
     new_codes = list(range(len(texts)))
     merges: list[str] = []
     for group in (group for group in spellings.values() if len(group) > 1):

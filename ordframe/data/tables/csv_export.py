@@ -22,8 +22,7 @@ def csv_blocks(data: Dataset, delimiter: str) -> Iterator[bytes]:
     values, dates = with_coded_dates(data)
     words = {
         position: [
-            csv_text([[text]], delimiter).removesuffix("\n")
-            for text in _texts(data, attribute, dates.get(position, []))
+            _cell(text, delimiter) for text in _texts(data, attribute, dates.get(position, []))
         ]
         for position, attribute in enumerate(data.attributes)
         if attribute.type != "numeric"
@@ -37,8 +36,14 @@ def csv_blocks(data: Dataset, delimiter: str) -> Iterator[bytes]:
         return glue(spell(data.weights[rows]), delimiter, texts) if is_weighted else texts
 
     names = [WEIGHT_COLUMN] * is_weighted + [each.name for each in data.attributes]
-    yield csv_text([names], delimiter).encode()
+    yield (delimiter.join(_cell(name, delimiter) for name in names) + "\n").encode()
     yield from line_blocks(data, lines)
+
+
+def _cell(text: str, delimiter: str) -> str:
+    cell = csv_text([[text]], delimiter).removesuffix("\n")
+    # Left bare, an apostrophe could be read as one of Weka's quotes.
+    return f'"{cell}"' if cell.startswith("'") else cell
 
 
 def csv_losses(data: Dataset) -> list[str]:

@@ -16,6 +16,7 @@ from pyarrow import csv as arrow_csv
 from ordframe.arrays import Ints
 from ordframe.data import arrow
 from ordframe.data.limits import check_cells
+from ordframe.data.tables.csv_writer import from_text
 from ordframe.data.tables.dialect import Dialect
 from ordframe.data.wording import at_line, counted, excerpt
 from ordframe.errors import DataError, UsageError
@@ -39,8 +40,12 @@ class Grid:
     """The line on which each row begins."""
     header_line: int
     delimiter: str
-    title: str
-    """The first text above the header, if any."""
+    remarks: tuple[str, ...]
+
+    @property
+    def titles(self) -> list[str]:
+        """The names that users know the columns by, which are never empty."""
+        return [from_text(name) or f"column {at + 1}" for at, name in enumerate(self.names)]
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,11 @@ def find_grid(text: str, dialect: Dialect) -> Grid:
     columns, lines = _body(text, delimiter, below[0], width) if below else _stack(iter(()), width)
     names = [cell.strip() for cell in header.cells[:width]]
     title = _title(text[: header.start], delimiter)
-    return Grid(names, *_trimmed(columns, lines), header.line, delimiter, title)
+    remark = (
+        f"The column names are on line {header.line}; the text above them ({excerpt(title)}) "
+        "was skipped."
+    )
+    return Grid(names, *_trimmed(columns, lines), header.line, delimiter, (remark,) * bool(title))
 
 
 def _trimmed(columns: list[arrow.Array], lines: Ints) -> tuple[list[arrow.Array], Ints]:

@@ -18,9 +18,9 @@ from ordframe.data.attribute import Attribute
 from ordframe.data.dataset import Dataset
 from ordframe.data.labels import recoded
 from ordframe.data.limits import check_cells, check_expansion
-from ordframe.data.tables.columns import WEIGHT_COLUMN, Column, assemble
+from ordframe.data.tables.columns import WEIGHT_COLUMN, Column, assemble, string_column
 from ordframe.data.tables.dialect import Dialect
-from ordframe.data.tables.typed import plain_text_column, typed_column
+from ordframe.data.tables.typed import is_readable, plain_text_column, typed_column
 from ordframe.data.wording import excerpt
 from ordframe.errors import DataError
 
@@ -63,8 +63,13 @@ def read_parquet(path: Path, relation: str, dialect: Dialect) -> Dataset:
         header = _stored_header(schema)
         declared = {each.name: each for each in header.attributes} if header else {}
         verbatim = dialect.nominal_positions(schema.names)
+        unused = dialect.unused_positions(schema.names)
         columns = [
-            _column(field, arrow.whole(table.column(at)), declared.get(field.name), at in verbatim)
+            string_column(field.name, np.full(len(table), np.nan), [])
+            if at in unused and not is_readable(field.type)
+            else _column(
+                field, arrow.whole(table.column(at)), declared.get(field.name), at in verbatim
+            )
             for at, field in enumerate(schema)
             if not field.name.startswith("__index_level_")
         ]

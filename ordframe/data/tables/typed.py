@@ -27,7 +27,7 @@ def typed_column(name: str, cells: arrow.Array, as_labels: bool = False) -> Colu
         return _categorical(name, cells)
     if pa.types.is_boolean(kind):
         return Column(Attribute(name, "nominal", ["False", "True"]), _floats(cells))
-    if pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType):
+    if not is_readable(kind):
         raise DataError(
             f"the column {excerpt(name)} holds {excerpt(str(kind))}, not numbers, text or dates. "
             "Convert it or leave it out."
@@ -44,6 +44,11 @@ def typed_column(name: str, cells: arrow.Array, as_labels: bool = False) -> Colu
     if (pa.types.is_primitive(kind) and not pa.types.is_time(kind)) or pa.types.is_decimal(kind):
         return number_column(name, _floats(cells))
     return plain_text_column(name, cells.cast(pa.large_string()))
+
+
+def is_readable(kind: pa.DataType) -> bool:
+    """Whether a type is one of single values, which a list is not."""
+    return not (pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType))
 
 
 def plain_text_column(name: str, cells: arrow.Array) -> Column:
