@@ -69,7 +69,7 @@ class Comparison(Displayable):
         return {model: [e.mean for e in self._estimates(metric, model)] for model in self.models}
 
     def average(self, metric: str = "accuracy") -> dict[str, float]:
-        """Return each model's mean over the data sets on which every model has a score."""
+        """Return each model's mean over the data sets that no model with scores failed on."""
         means = self._complete_means(metric)
         averages = means.mean(axis=0) if len(means) else np.full(len(self.models), np.nan)
         return dict(zip(self.models, averages.tolist(), strict=True))
@@ -157,8 +157,10 @@ class Comparison(Displayable):
         )
 
     def _complete_means(self, metric: str) -> Floats:
+        """Return means as [data set, model]. A model with no score at all spoils no data set."""
         means = np.array(list(self.mean(metric).values())).T
-        return np.asarray(means[~np.isnan(means).any(axis=1)])
+        is_known = ~np.isnan(means)
+        return np.asarray(means[is_known[:, is_known.any(axis=0)].all(axis=1)])
 
     def _per_fold(self, metric: str, model: str) -> Floats:
         if model not in self.models:

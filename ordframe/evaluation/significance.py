@@ -68,9 +68,10 @@ def t_test(differences: Estimate, *, higher_is_better: bool, significance: float
 
 @dataclass(frozen=True)
 class Ranking:
-    """The models' ranks, 1 being the best, over the data sets on which every model has a score."""
+    """The models' ranks, 1 being the best, over the data sets that all ranked models finished."""
 
     mean_ranks: dict[str, float]
+    """NaN for a model that has no score on any data set."""
     n_datasets: int
     statistic: float
     """Friedman's chi-squared. NaN with fewer than three models or two data sets."""
@@ -80,9 +81,10 @@ class Ranking:
 def ranking(models: tuple[str, ...], losses: Floats) -> Ranking:
     """Rank the models from a table of [data set, model] in which lower is better."""
     # Equal means that were summed from different folds may differ in their last bits.
-    ranks = stats.rankdata(losses.round(12), axis=1)
+    ranks = stats.rankdata(losses.round(12), axis=1, nan_policy="omit")
     means = ranks.mean(axis=0) if len(ranks) else np.full(len(models), nan)
-    if len(models) < 3 or len(ranks) < 2:
+    ranks = ranks[:, ~np.isnan(means)]
+    if ranks.shape[1] < 3 or len(ranks) < 2:
         statistic, p_value = nan, nan
     elif np.ptp(ranks) == 0:
         statistic, p_value = 0.0, 1.0

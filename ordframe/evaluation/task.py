@@ -163,7 +163,6 @@ def _ranked(data: Dataset, order: Any) -> Ints | None:
     if detects(order):
         from ordframe.detection import detect_ranks
 
-        rows = (data.y >= 0) & (data.weights > 0)
-        return detect_ranks(data.X[rows], data.y[rows], data.weights[rows], data.schema)
+        return detect_ranks(data.X, data.y, data.weights, data.schema)
     listed = Classes.declared_in(data).in_order(order).places_among(data.classes)
     return listed if sorted(listed) == list(range(len(data.classes))) else None

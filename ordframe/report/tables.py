@@ -8,6 +8,7 @@ from math import isnan
 from ordframe.data import csv_text
 from ordframe.data.wording import counted
 from ordframe.evaluation.comparison import Comparison
+from ordframe.evaluation.lookup import find_metric
 from ordframe.evaluation.significance import TTest
 from ordframe.report import console
 from ordframe.report.console import literal
@@ -199,9 +200,15 @@ def _notes(view: View) -> list[str]:
         )
     if 1 < len(table.datasets) != ranking.n_datasets:
         notes.append(
-            f"Averages and ranks cover the {counted(ranking.n_datasets, 'data set')} "
-            "on which every model has a score."
+            f"Averages and ranks cover {ranking.n_datasets} of the {len(table.datasets)} data "
+            "sets, since the others lack scores."
         )
+    if find_metric(view.metric).uses_order:
+        notes += [
+            f"{dataset}: The classes have no order, which {view.metric} needs. Add --order."
+            for dataset, has_order in zip(table.datasets, table.has_order, strict=True)
+            if not has_order
+        ]
     return [*notes, *map(str, table.failures), *table.notes]
 
 

@@ -131,3 +131,9 @@ def test_bad_input_gets_one_line(cli, samples, tmp_path, monkeypatch, words, mes
     assert (code, out, error.count("\n")) == (1, "", 0)
     assert message in error
     assert (tmp_path / "iris.arff").read_bytes() == (samples / "iris.arff").read_bytes()
+
+
+def test_compare_says_why_a_rank_metric_is_missing(cli, samples, grades):
+    _, out, _ = cli("compare", grades, samples / "iris.arff", *MODELS, "--metric", "mae")
+    assert "grades: The classes have no order, which mae needs." in out
+    assert "cover 1 of the 2 data sets" in out

@@ -154,3 +154,14 @@ def test_the_results_file_has_wekas_keys_and_sizes(table, tmp_path):
     ]
     assert len(results) == 3 * 3 * 30
     assert results.rows()[-61][:7] == ["iris", "3", "10", "stump", 135, 15, pytest.approx(200 / 3)]
+
+
+def test_a_model_that_always_fails_leaves_the_others_their_ranks(grades):
+    models = ["zero-r", "frank-hall:stump", "stump", "naive-bayes"]
+    table = of.compare(models, [grades, grades], runs=1)
+    # The three equal classes lie apart: guessing gets one right, a stump two, and Bayes all.
+    ranking = table.ranking()
+    assert list(ranking.mean_ranks.values()) == pytest.approx([3, np.nan, 2, 1], nan_ok=True)
+    assert (ranking.n_datasets, ranking.statistic) == (2, pytest.approx(4))
+    assert table.average()["zero-r"] == pytest.approx(1 / 3)
+    assert np.isnan(table.average()["frank-hall:stump"])
