@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ordframe.cli.options import DETECT, DataFile, DataOptions, Json, with_data_options
-from ordframe.cli.outputs import check_output
+from ordframe.cli.outputs import check_output, check_plot
 
 if TYPE_CHECKING:
     from ordframe.analysis import Analysis, Settings
@@ -47,12 +47,10 @@ def analyze(
 
     Example: ordframe analyze arff_samples/esl.arff --html report.html
     """
-    for path in filter(None, [html, plot]):
-        check_output(path, [file])
+    if html:
+        check_output(html, [file])
     if plot:
-        from ordframe.report import plots
-
-        plots.format_of(plot)
+        check_plot(plot, [file])
     data = options.load(file)
 
     from ordframe import analysis
@@ -74,16 +72,18 @@ def analyze(
             seed=seed,
             progress=progress,
         )
-    if json:
-        console.print_json(result.to_dict())
-    else:
-        show(result, _training(file, options, result))
-    if html:
+    if html:  # Files come first, since a closed pipe ends the command at its output.
         from ordframe.report.html import save_page
 
         save_page(result, html, _repeating(file, options, result.settings))
     if plot:
-        plots.save_plot(result, plot)
+        from ordframe.report.plots import save_plot
+
+        save_plot(result, plot)
+    if json:
+        console.print_json(result.to_dict())
+    else:
+        show(result, _training(file, options, result))
 
 
 def _repeating(file: Path, options: DataOptions, settings: "Settings") -> str:

@@ -103,13 +103,13 @@ def compare(
             progress=progress,
         )
     view = View(table, metric, baseline or model[0], significance)
-    for path in outputs:
+    for path in outputs:  # Files come first, since a closed pipe ends the command at its output.
         results.write(view, path)
-    results.show(view, Format.JSON if json else format)
     if plot:
         from ordframe.report.plots import save_plot
 
         save_plot(table, plot, metric)
+    results.show(view, Format.JSON if json else format)
     if table.failures:
         raise typer.Exit(1)
 

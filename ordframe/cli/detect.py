@@ -41,6 +41,10 @@ def detect(
     from ordframe.report import console
     from ordframe.report.detection import show
 
+    if plot:
+        from ordframe.cli.outputs import check_plot
+
+        check_plot(plot, [file])
     data = options.load(file)
     with console.progress_bar("Resampling") as progress:
         found = detection.detect(

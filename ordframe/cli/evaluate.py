@@ -65,14 +65,14 @@ def evaluate(
             f"No row of {test} has a class in the column {data.target.name!r}. "
             "Label some, or add --predictions FILE to get the predictions alone."
         )
-    if predictions:
+    if predictions:  # Files come first, since a closed pipe ends the command at its output.
         write_csv(predictions, prediction_rows(result))
+    if plot:
+        from ordframe.report.plots import save_plot
+
+        save_plot(result, plot)
     extra = {name: result.score(name) for name in metric or ()}
     if json:
         console.print_json(result.to_dict() | extra | {"probabilities": result.probabilities})
     else:
         show(result, result.scores() | extra)
-    if plot:
-        from ordframe.report.plots import save_plot
-
-        save_plot(result, plot)

@@ -42,8 +42,8 @@ def detect(
     `detect(X, y, measure="dr", scale="none", resamples=0)` is the published method exactly.
 
     Args:
-        data: A `Dataset`, or else the features as an array or a DataFrame.
-        y: The class of each row, unless `data` is a `Dataset`.
+        data: A `Dataset` or the path of a file, or else the features as an array or a DataFrame.
+        y: The class of each row, if `data` holds only the features.
         measure: The name of a separability measure, or an `LSM`.
         scale: "whiten", "standard" or "none". Only "none" depends on the units of the columns.
         resamples: The most to draw; fewer if the answer is settled sooner. 0 skips the evidence.

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.data import Attribute, Dataset
+from ordframe.data import Attribute, Dataset, read
 from ordframe.data.wording import counted, excerpt, listing
 from ordframe.detection.result import Label
 from ordframe.errors import DataError, UsageError, unknown_name
@@ -31,7 +32,9 @@ class Task:
 
     @classmethod
     def of(cls, data: Any, y: Any) -> Self:
-        """Take a `Dataset`, or features and their labels."""
+        """Take a `Dataset`, a file's path, or features and their labels."""
+        if isinstance(data, str | PathLike):
+            data = read(data)
         if isinstance(data, Dataset):
             if y is not None:
                 raise UsageError("A Dataset holds its own classes. Call detect(data), without y.")
@@ -46,7 +49,7 @@ class Task:
                 data.notes,
             )
         if y is None:
-            raise UsageError("detect needs the classes: call detect(X, y), or detect(read(path)).")
+            raise UsageError("detect needs the classes: call detect(X, y), or pass a Dataset.")
         return cls._of_arrays(data, y)
 
     @classmethod

@@ -1,10 +1,11 @@
 """An analysis as three questions with plain answers, and its view on the terminal."""
 
-from ordframe.analysis import Analysis, OrderTest
+from ordframe.analysis import Analysis, OrderTest, Standing
 from ordframe.analysis.candidates import BASELINE
 from ordframe.analysis.ordering import contradicts_declared
 from ordframe.analysis.result import SIGNIFICANCE
 from ordframe.data.wording import counted, excerpt
+from ordframe.evaluation.lookup import find_metric
 from ordframe.report import detection
 from ordframe.report.console import literal, say, stdout, table
 from ordframe.report.figures import bounded, metric_text, score_text
@@ -36,12 +37,6 @@ def order_section(analysis: Analysis) -> Section:
             ORDER_QUESTION, "Two classes have no order to find: that takes at least three."
         )
     headline, *sentences = detection.sentences(found)
-    if found.declared is None and found.is_finding:
-        sentences.insert(
-            0,
-            "The file declares no order, so this one was detected. "
-            "The data cannot tell which end is the lowest.",
-        )
     return Section(ORDER_QUESTION, headline, sentences)
 
 
@@ -62,8 +57,8 @@ def models_section(analysis: Analysis) -> Section:
     header = ["model", "uses order", metric_text(metric), "95% interval", *map(metric_text, others)]
     return Section(
         "Which model is best?",
-        f"{best.model} ranks first, and is right for {best.accuracy:.1%} of unseen rows.",
-        _lead(analysis),
+        f"{best.model} ranks first, and {_feat(best, metric)}.",
+        [*_lead(analysis), *_doubtful_ranks(analysis)],
         table=[header, *rows],
         text_columns=2,
         marked={0},
@@ -166,13 +161,31 @@ def _glossary(analysis: Analysis) -> list[str]:
     return [*([] if analysis.best.mae is None else [rank_error]), f"In the names, {terms}."]
 
 
+def _feat(standing: Standing, metric: str) -> str:
+    """Say how well a model did, by the metric that the ranking and its tests go by."""
+    score = score_text(standing.score, metric)
+    if metric == "accuracy":
+        return f"is right for {score} of unseen rows"
+    return f"scores {score} in {metric_text(metric)}"
+
+
+def _doubtful_ranks(analysis: Analysis) -> list[str]:
+    metric = analysis.settings.metric
+    if analysis.order_source is None or analysis.best.mae is not None:
+        return []
+    order = detection.chain_text(analysis.classes)
+    doubt = f"Here {metric_text(metric)} follows an order that the data do not support: {order}."
+    return [doubt] if find_metric(metric).uses_order else []
+
+
 def _lead(analysis: Analysis) -> list[str]:
     """Say how far the best model is ahead of guessing, and of the others."""
     best, *others = analysis.ranking
     if best.model == BASELINE:
         return ["It always guesses the commonest class, so no model learned anything of use."]
     guess = next(each for each in others if each.model == BASELINE)
-    guessing = f"Always guessing the commonest class ({BASELINE}) is right for {guess.accuracy:.1%}"
+    feat = _feat(guess, analysis.settings.metric)
+    guessing = f"Always guessing the commonest class ({BASELINE}) {feat}"
     if not analysis.beats_guessing:
         return [f"{guessing}, and the lead over that may be chance."]
     low, high = best.interval

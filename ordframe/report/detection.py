@@ -1,6 +1,7 @@
 """What detection found, as plain sentences and for the terminal."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rich.table import Table
 from rich.text import Text
@@ -41,7 +42,7 @@ def sentences(found: Detection) -> list[str]:
     return [
         headline(found),
         *_support(found),
-        *(_against_declared(found, found.declared) if found.declared else []),
+        *([_against_declared(found)] if found.is_finding else []),
         *([_proposal(found.proposed)] if found.proposed else []),
         *_chains(found),
         *(_features(found) if found.is_finding else []),
@@ -71,7 +72,7 @@ def show(found: Detection) -> None:
 
 def _partial_order(found: Detection) -> str:
     groups = [found.order[:1]]
-    for before, label in zip(found.order, found.order[1:], strict=False):
+    for before, label in pairwise(found.order):
         if (before, label) not in found.uncertain:
             groups.append([])
         groups[-1].append(label)
@@ -101,15 +102,16 @@ def _support(found: Detection) -> list[str]:
     ]
 
 
-def _against_declared(found: Detection, declared: OrderCheck) -> list[str]:
-    if not found.is_finding:
-        return []
+def _against_declared(found: Detection) -> str:
+    declared = found.declared
+    if declared is None:
+        return "No order is declared, and the data cannot tell which end is the lowest."
     if found.is_declared_order:
-        return ["That is the declared order."]
+        return "That is the declared order."
     opening = f"That is not the declared order, {chain_text(declared.order)}"
     if declared.is_refuted:
-        return [f"{opening}, which the data contradict."]
-    return [f"{opening}, but the data do not rule that out."]
+        return f"{opening}, which the data contradict."
+    return f"{opening}, but the data do not rule that out."
 
 
 def _proposal(check: OrderCheck) -> str:

@@ -68,3 +68,11 @@ def test_the_default_loads_no_heavy_library(samples):
     loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "numpy" in loaded
     assert not loaded & {"sklearn", "numba", "pandas", "scipy", "matplotlib"}
+
+
+def test_an_undeclared_order_is_said_to_have_no_direction(cli, tmp_path):
+    path = tmp_path / "grades.csv"
+    rows = [f"{x % 30},{['low', 'mid', 'high'][x % 30 // 10]}" for x in range(60)]
+    path.write_text("\n".join(["x,grade", *rows]))
+    assert "cannot tell which end is the lowest" in cli("detect", path)[1]
+    assert of.detect(path).order == ["high", "mid", "low"]

@@ -2,6 +2,7 @@ import html
 import json
 import re
 import shlex
+import sys
 
 import pytest
 
@@ -40,7 +41,7 @@ def test_it_says_that_it_detected_the_order_of_text_labels(cli, steps, tmp_path)
     steps(labels).write(tmp_path / "table.csv")
     _, out, _ = cli("analyze", tmp_path / "table.csv", "--folds", 3)
     assert " < ".join(labels) in out or " < ".join(reversed(labels)) in out
-    assert "The file declares no order" in out
+    assert "No order is declared" in out
     assert "in each training fold" in out
 
 
@@ -136,3 +137,35 @@ def test_the_command_on_the_page_repeats_the_run(cli, samples, tmp_path):
     _, first, _ = cli("analyze", data, *words, "--max-rows", 60, "--json", "--html", page)
     command = html.unescape(re.search("<pre>(.*)</pre>", page.read_text("utf-8"))[1])
     assert cli(*shlex.split(command)[1:], "--json")[1] == first
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["analyze", "--folds", 2, "--html", "out.html"],
+        ["analyze", "--folds", 2, "--plot", "out.svg"],
+        ["detect", "--plot", "out.svg"],
+        ["evaluate", "--model", "stump", "--plot", "out.svg"],
+        ["compare", "--model", "stump", "--plot", "out.svg"],
+    ],
+)
+def test_files_are_written_even_if_the_reader_of_the_output_has_left(
+    cli, arff, tmp_path, monkeypatch, words
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("ordframe.report.console.json_text", lambda _: sys.exit(1))
+    assert cli(*words, arff(), "--json")[0] == 1
+    assert (tmp_path / words[-1]).exists()
+
+
+def test_the_sentences_quote_the_metric_that_ranks(cli, arff):
+    _, out, _ = cli("analyze", arff(), "--folds", 4, "--metric", "mae")
+    assert "ranks first, and scores 0.000 in rank error." in out
+    # Guessing the lowest of three equal classes is off by 0, 1 and 2.
+    assert "(zero-r) scores 1.000 in rank error." in out
+    assert "do not support" not in out
+
+
+def test_ranking_by_an_order_that_the_data_contradict_is_flagged(cli, arff):
+    _, out, _ = cli("analyze", arff(classes="a,c,b"), "--folds", 3, "--metric", "mae")
+    assert "rank error follows an order that the data do not support: a < c < b." in out
