@@ -1,7 +1,7 @@
 """The rules for a separability measure, each as a function of the measure and some classes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import combinations
@@ -98,7 +98,7 @@ def batched_equals_pairwise(measure: LSM, a: Floats, b: Floats, c: Floats) -> No
         _require_pairwise(measure, classes, np.asarray(from_table), "table_matrix(X, y)")
 
 
-def _require_pairwise(measure: LSM, classes: Case, matrix: Floats, call: str) -> None:
+def _require_pairwise(measure: LSM, classes: Sequence[Floats], matrix: Floats, call: str) -> None:
     if matrix.shape != (3, 3) or matrix.diagonal().any():
         raise Violation(f"{call} is {matrix.tolist()}, not 3 by 3 with a zero diagonal.")
     for i, j in combinations(range(3), 2):
@@ -124,6 +124,8 @@ def _invariance(name: str, action: str, change: Callable[[Floats, Floats], Case]
 
 def _number(measure: LSM, a: Floats, b: Floats, call: str = "separability") -> float:
     score = measure.separability(a.copy(), b.copy())
+    if isinstance(score, np.ndarray):
+        score = score[()]  # np.where gives a number as an array of no dimensions.
     if not isinstance(score, Real | np.bool_):
         raise Violation(f"{call} is {score!r}, which is not a number.")
     if math.isnan(score):
@@ -209,6 +211,8 @@ _TRAITS = {
     "nominal": [_invariance("label", "Renumbering the labels", _relabelled)],
 }
 _UNEVEN = [(np.arange(n * 8) % 3).reshape(n, 8) for n in (100, 2, 40)]
+# Measures often cut or subsample a class of more than a thousand rows.
+_LONG = [np.random.default_rng(0).integers(5, size=(n, 1)) for n in (1030, 3, 2)]
 _PLAIN_LANDMARKS: dict[Features, list[Any]] = {
     "numeric": [
         # The least hinge loss gets fewer than half of these rows right.
@@ -224,8 +228,9 @@ _EXTREME_LANDMARKS: dict[Features, list[Any]] = {
         ([[0.1], [0.1], [0.1]], [[0.1], [0.1]], [[0]]),
         ([[0], [1]], [[1]], [[1e6], [1e6 + 1]]),
         ([[1e9]], [[1e9], [1e9], [1e9], [1e9], [1e9 - 1]], [[1e9], [1e9 + 3]]),
+        _LONG,
     ],
-    "nominal": [],
+    "nominal": [_LONG],
 }
 
 

@@ -3,12 +3,13 @@
 import re
 import sys
 from inspect import isclass
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from ordframe import registry
+from ordframe.calls import parse_call, split_outside_brackets
 from ordframe.discovery import PLUGIN_FAULTS, one_line
 from ordframe.errors import UsageError, unknown_name
 from ordframe.lsm import LSM
@@ -45,8 +46,8 @@ def load(subject: Any, kind: str | None = None) -> Any:
 def _from_text(text: str, kind: str | None) -> Any:
     if in_file := _IN_FILE.fullmatch(text):
         return _from_file(Path(in_file["path"]).expanduser(), in_file["call"])
-    calls = registry.split_outside_brackets(text, ":")
-    name = registry.parse_call(calls[0])[0]
+    calls = split_outside_brackets(text, ":")
+    name = parse_call(calls[0])[0]
     measures = registry.measures.names() if kind != "learner" else []
     models = registry.learners.names() + registry.wrappers.names() if kind != "measure" else []
     if name in measures and name in models:
@@ -75,7 +76,7 @@ def _from_file(path: Path, call: str | None) -> Any:
         raise UsageError(f"{path} defines no class. Write a subclass of LSM or BaseLearner in it.")
     if not call and len(own) > 1:
         raise UsageError(f"Name a class, as in {path}:{own[0]}. Choose from: {', '.join(own)}.")
-    name, arguments = registry.parse_call(call or own[0])
+    name, arguments = parse_call(call or own[0])
     if name not in classes:
         raise unknown_name("class", name, own)
     return _from_class(classes[name], arguments)
@@ -94,7 +95,11 @@ def _import_file(path: Path) -> ModuleType:
     name = next(name for n in count() if (name := f"_{path.stem}_{n}") not in sys.modules)
     sys.modules[name] = module = ModuleType(name)
     module.__file__ = str(path.resolve())
-    sys.path.append(str(path.resolve().parent))  # It may import its neighbours.
+    # It may import its neighbours, and the package that it lies in.
+    folders = path.resolve().parents
+    packages = list(takewhile(lambda folder: (folder / "__init__.py").is_file(), folders))
+    module.__package__ = ".".join(folder.name for folder in reversed(packages))
+    sys.path += [str(folders[0]), str(folders[len(packages)])]
     try:
         exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
     except PLUGIN_FAULTS as fault:

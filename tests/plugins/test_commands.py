@@ -91,6 +91,21 @@ def test_verify_refuses_in_one_line(cli, files, words, message):
     assert "\n" not in err.strip()
 
 
+def test_a_file_may_import_from_its_own_package(cli, files):
+    Path("src/gaps/inner").mkdir(parents=True)
+    Path("src/gaps/__init__.py").write_text("NO_TILT = 0")
+    Path("src/gaps/inner/__init__.py").touch()
+    Path("src/gaps/base.py").write_text(Path("lopsided.py").read_text())
+    Path("src/gaps/inner/level.py").write_text(
+        "from gaps import NO_TILT\n"
+        "from ..base import Lopsided\n"
+        "class Level(Lopsided):\n"
+        "    def __init__(self): super().__init__(NO_TILT)\n"
+    )
+    code, out, _ = cli("verify", "src/gaps/inner/level.py:Level", "--examples", 10)
+    assert (code, out.splitlines()[-1]) == (0, "No check failed.")
+
+
 def test_a_name_that_both_kinds_have_needs_the_kind(cli, site):
     registry.measures.register("stump", registry.measures.get("dr"))
     assert "--kind" in cli("verify", "stump")[2]

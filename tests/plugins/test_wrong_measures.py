@@ -55,6 +55,10 @@ def mahalanobis(a, b):
     return difference @ np.linalg.inv(covariance) @ difference
 
 
+def subsample(rows):
+    return rows if len(rows) <= 1000 else noise.choice(rows, 1000)
+
+
 calls = itertools.count()
 noise = np.random.default_rng(0)
 
@@ -69,11 +73,13 @@ WRONG = {
     "a similarity": ("P1", lambda a, b: np.exp(-gap(a, b))),
     "asymmetric for unequal sizes": ("P2", lambda a, b: gap(a, b) * (1 + 1e-4 * (len(a) > len(b)))),
     "asymmetric for one row": ("P2", lambda a, b: gap(a, b) * (1 + (len(a) == 1))),
+    "asymmetric for many rows": ("P2", lambda a, b: gap(a, b) * (1 + (len(a) > 1000))),
     "a directed distance": ("P2", lambda a, b: cdist(a, b).min(axis=1).max()),
     "asymmetric and tiny": ("P2", lambda a, b: 1e-12 * gap(a, b) / (1 + a.var())),
     "constant": ("not constant", lambda a, b: 0.5),
     "constant for each width": ("not constant", lambda a, b: a.shape[1]),
     "jittered": ("deterministic", lambda a, b: gap(a, b) + 1e-3 * noise.random()),
+    "subsamples many rows": ("deterministic", lambda a, b: gap(subsample(a), subsample(b))),
     "drifting": ("deterministic", lambda a, b: gap(a, b) * (1 + 1e-9 * next(calls))),
     "NaN without spread": ("never NaN", lambda a, b: gap(a, b) / spread(a, b)),
     "NaN for one row": (
@@ -170,6 +176,7 @@ SOUND = {
     "a floor above zero": lambda a, b: gap(a, b) + 3,
     "a floor that depends on the width": lambda a, b: gap(a, b) + a.shape[1],
     "infinite at times": lambda a, b: gap(a, b) and gap(a, b) / spread(a, b),
+    "an array of no dimensions": lambda a, b: np.where(gap(a, b) > 0, gap(a, b), 0),
     "rounds in a difference": lambda a, b: energy(a, b[::-1]),
     "rounds under a root": lambda a, b: np.sqrt(abs(energy(a, b[::-1]))),
     "rounds with the class order": between_class_scatter,
