@@ -4,6 +4,7 @@ from abc import abstractmethod
 from typing import Any, ClassVar
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
@@ -48,7 +49,8 @@ class AdaptedLearner(BaseLearner):
         if len(self.present_) > 1 and _rows_differ(encoded):
             options = {weight_name: weights} if is_weighted and weight_name else {}
             try:
-                estimator.fit(encoded, np.searchsorted(self.present_, y), **options)
+                with config_context(enable_metadata_routing=False):  # It forbids step__name.
+                    estimator.fit(encoded, np.searchsorted(self.present_, y), **options)
             except ValueError as fault:
                 raise _refusal(estimator, f"learn from {len(y)} rows", fault) from fault
             self.estimator_ = estimator
@@ -81,6 +83,12 @@ class ScikitLearner(AdaptedLearner):
             if getattr(learner, "order", None) is not None:
                 learner.set_params(order=None)  # `_layers` has applied it: the codes are ranks.
         return estimator
+
+    def _decide(self, probabilities: Floats) -> Ints:
+        last = self.estimator[-1] if isinstance(self.estimator, Pipeline) else None
+        if isinstance(last, BaseLearner):
+            return last._decide(probabilities)
+        return super()._decide(probabilities)
 
     def _layers(self) -> list[BaseLearner]:
         return [self, *_learners_inside(self.estimator)]

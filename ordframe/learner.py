@@ -54,17 +54,16 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats:
         """Return each row's probabilities, with a column for each of `classes_`."""
-        return self._predict_proba(self._read(X))[:, self.class_codes_]
+        return self._checked_proba(X)[:, self.class_codes_]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Return each row's class label."""
-        rows = self._read(X)
-        labels = self.classes_[np.argsort(self.class_codes_)]
-        return labels[self._decide(self._predict_proba(rows))]
+        predicted = self._decide(self._checked_proba(X))
+        return self.classes_[np.argsort(self.class_codes_)[predicted]]
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the accuracy on the labelled rows."""
-        predicted = self._decide(self._predict_proba(self._read(X)))
+        predicted = self._decide(self._checked_proba(X))
         classes, weights = read_target(X, len(predicted), y, sample_weight)
         places = classes.places_among(self.target_.labels)
         if (places < 0).any() and self.classes_.dtype == object != classes.labels.dtype:
@@ -106,7 +105,7 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     @abstractmethod
     def _predict_proba(self, X: Floats) -> Floats:
-        """Return a row of `schema.n_classes` probabilities for each row of `X`."""
+        """Return an array with a row of `schema.n_classes` probabilities for each row of `X`."""
 
     def _check_params(self) -> None:
         """Raise `UsageError` for a bad parameter. It runs once, ahead of any number of fits."""
@@ -169,10 +168,18 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             classes.refuse_unordered()
         return classes
 
-    def _read(self, X: Any) -> Floats:
+    def _checked_proba(self, X: Any) -> Floats:
+        """Return `_predict_proba` of a user's rows. A NaN would pass for the first class."""
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        return read_features(self, X)
+        rows = read_features(self, X)
+        found = np.asarray(self._predict_proba(rows), dtype=np.float64)
+        if found.shape != (len(rows), len(self.classes_)) or not np.isfinite(found.sum()):
+            raise UsageError(
+                f"{type(self).__name__} did not give a finite probability for each row and class. "
+                "Check it with `ordframe verify`."
+            )
+        return found
 
 
 def _as_learner(spec: Any) -> BaseLearner:

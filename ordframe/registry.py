@@ -1,7 +1,7 @@
 """The measures, learners, wrappers and metrics that are known by name.
 
 Each registry has `names()`, `get(name)` for the class, `create("name(k=3)")` for an instance,
-and `register(name, cls)`. `parse_call` and its kin are the one parser of such text.
+and `register(name, cls)`.
 """
 
 import inspect
@@ -16,9 +16,7 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
-from ordframe.calls import format_call as format_call
-from ordframe.calls import parse_call as parse_call
-from ordframe.calls import split_outside_brackets as split_outside_brackets
+from ordframe.calls import parse_call
 from ordframe.discovery import PLUGIN_FAULTS, Offer, Problem, discover, one_line
 from ordframe.errors import UsageError, unknown_name
 

@@ -7,6 +7,7 @@ from sklearn.base import clone
 
 from ordframe import registry
 from ordframe.adapter import ScikitLearner
+from ordframe.calls import format_call, parse_call, split_outside_brackets
 from ordframe.data import Dataset
 from ordframe.data.wording import excerpt, listing
 from ordframe.errors import UsageError
@@ -33,7 +34,8 @@ def as_learner(spec: Any) -> BaseLearner:
     if not (hasattr(spec, "get_params") and hasattr(spec, "predict_proba")):
         raise UsageError(
             f"{type(spec).__name__} cannot serve as a model. Give "
-            'a spec such as "reptree", or a scikit-learn classifier that has predict_proba.'
+            'a spec such as "reptree", or a scikit-learn classifier that has predict_proba. '
+            "CalibratedClassifierCV adds that to any classifier."
         )
     return ScikitLearner(spec)
 
@@ -75,10 +77,10 @@ def _parse(spec: str) -> BaseLearner:
 
     if is_scheme(spec):
         return parse_scheme(spec)
-    *outer, innermost = calls = registry.split_outside_brackets(spec, ":")
+    *outer, innermost = calls = split_outside_brackets(spec, ":")
     if not all(calls):
         raise UsageError(f"Cannot read the model {spec!r}. Write LEARNER or WRAPPER:LEARNER.")
-    name = registry.parse_call(innermost)[0]
+    name = parse_call(innermost)[0]
     if name in registry.wrappers.names() and name not in registry.learners.names():
         raise UsageError(f"{name} wraps a learner. Name one, as in {innermost}:reptree.")
     built: BaseLearner = registry.learners.create(innermost)
@@ -97,4 +99,4 @@ def _call(name: str, estimator: BaseLearner) -> str:
         for key, parameter in registry.parameters_of(type(estimator)).items()
         if key != "learner" and settings[key] != parameter.default
     }
-    return registry.format_call(name, changed)
+    return format_call(name, changed)

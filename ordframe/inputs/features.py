@@ -9,7 +9,7 @@ from sklearn.utils.validation import validate_data
 
 from ordframe.arrays import Floats
 from ordframe.data import Attribute, Dataset
-from ordframe.data.wording import excerpt
+from ordframe.data.wording import excerpt, listing
 from ordframe.errors import DataError
 from ordframe.inputs.frames import declare_columns, read_columns
 
@@ -35,13 +35,27 @@ def read_features(estimator: Any, X: Any) -> Floats:
     if isinstance(X, pd.DataFrame):
         if hasattr(estimator, "feature_names_in_"):
             validate_data(estimator, X, skip_check_array=True, reset=False)
-        if features != _numbered(len(features)):
+            return read_columns(X, features)
+        if _goes_by_name(X, features):
             return read_columns(X, features)
     values = _read_array(estimator, X, reset=False)
     if values.shape[1] != len(features):
         raise DataError("This model left out a column of IDs, so it needs a DataFrame. Pass one.")
     _check_codes(values, features)
     return values
+
+
+def _goes_by_name(frame: Any, features: list[Attribute]) -> bool:
+    """Tell a model of named columns from one of an array, whose columns are called x0, x1..."""
+    if features != _numbered(len(features)):
+        return True
+    names, given = [feature.name for feature in features], list(frame.columns)
+    if set(names) == set(given) and names != given:
+        raise DataError(
+            f"The columns {listing(given)} could go by name or by place. Put them in the order "
+            "that training had, and pass an array."
+        )
+    return set(names) <= set(given)
 
 
 def _numbered(width: int) -> list[Attribute]:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -100,3 +101,17 @@ def test_too_small_a_neighbourhood_is_explained(ranked):
     model = of.LocalOrdinalClassifier(KNeighborsClassifier(30), k=10).fit(*ranked)
     with pytest.raises(of.UsageError, match=r"KNeighborsClassifier cannot predict.*raise k"):
         model.predict(ranked[0])
+
+
+def test_a_pipeline_keeps_the_decision_of_its_last_step():
+    X, ranks = np.zeros((10, 1)), [0] * 4 + [1] * 2 + [2] + [3] * 3
+    pipeline = make_pipeline(StandardScaler(), of.model("ordinal-logistic(decision=median)"))
+    assert of.model(pipeline).fit(X, ranks).predict(X[:1]) == [1]
+
+
+def test_weights_reach_a_pipeline_under_metadata_routing(ranked):
+    X, ranks = ranked
+    model = of.model(make_pipeline(StandardScaler(), LogisticRegression()))
+    expected = model.fit(X, ranks, ranks + 1).predict_proba(X)
+    with config_context(enable_metadata_routing=True):
+        np.testing.assert_array_equal(model.fit(X, ranks, ranks + 1).predict_proba(X), expected)

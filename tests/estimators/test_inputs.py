@@ -10,6 +10,7 @@ from sklearn.exceptions import NotFittedError
 import ordframe as of
 
 ORDER = ["poor", "fair", "good", "best"]
+DAY = pd.Timestamp("2020-01-01")
 
 
 def ordinal(**params):
@@ -29,7 +30,7 @@ def frame(ranked):
             "maybe": pd.array(rng.choice([True, False, None], 120), dtype="boolean"),
             "count": pd.array(rng.choice([1, 2, None], 120), dtype="Int64"),
             "level": pd.Categorical(rng.choice(["lo", "hi"], 120), ["lo", "hi"], ordered=True),
-            "day": pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(99, size=120), "D"),
+            "day": DAY + pd.to_timedelta(rng.integers(99, size=120), "D"),
             "wait": pd.to_timedelta(rng.integers(99, size=120), "h"),
             "name": [f"person {row}" for row in range(120)],
         }
@@ -168,6 +169,31 @@ def test_rows_to_predict_are_matched_by_label_whatever_their_dtype(frame):
     np.testing.assert_allclose(np.vstack(one_by_one), expected[:20])
 
 
+@pytest.mark.parametrize("dtype", [int, float, "Int8", str])
+def test_booleans_may_come_back_as_numbers(frame, dtype):
+    X, ranks = frame
+    model = ordinal().fit(X, ranks)
+    np.testing.assert_array_equal(
+        model.predict_proba(X.astype({"flag": dtype})), model.predict_proba(X)
+    )
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "message"),
+    [("town", 1, "labels, not codes"), ("day", 1, "holds numbers"), ("size", DAY, "holds dates")],
+)
+def test_a_column_of_another_kind_is_refused_unless_empty(frame, column, value, message):
+    X, ranks = frame
+    model = ordinal().fit(X, ranks)
+    with pytest.raises(of.DataError, match=message):
+        model.predict(X.assign(**{column: value}))
+    empty = pd.Series(value, X.index).mask(np.ones(120, dtype=bool))
+    np.testing.assert_array_equal(
+        model.predict_proba(X.assign(**{column: empty})),
+        model.predict_proba(X.assign(**{column: None})),
+    )
+
+
 def test_an_unseen_label_counts_as_missing(frame):
     X, ranks = frame
     model = of.model("naive-bayes").fit(X, ranks)
@@ -175,12 +201,67 @@ def test_an_unseen_label_counts_as_missing(frame):
     np.testing.assert_array_equal(model.predict_proba(unseen), model.predict_proba(missing))
 
 
+@pytest.mark.parametrize("gap", [" ", "?", "n/a", None])
+@pytest.mark.parametrize("spelling", [repr, float])
+def test_measurements_held_as_text_are_numbers_and_no_ids(ranked, gap, spelling):
+    X, ranks = ranked
+    sizes = X[1:, 0].tolist()
+    clean = pd.DataFrame({"size": [np.nan, *sizes]})
+    typed = pd.DataFrame({"size": [gap, *map(spelling, sizes)], "ticket": map(str, range(120))})
+    expected = ordinal().fit(clean, ranks).predict_proba(clean)
+    np.testing.assert_allclose(ordinal().fit(typed, ranks).predict_proba(typed), expected)
+
+
+def test_a_typo_among_measurements_is_named(ranked):
+    X, ranks = ranked
+    with pytest.raises(of.DataError, match=r"'size' must be of the type numeric.*1\.5o"):
+        ordinal().fit(pd.DataFrame({"size": ["1.5o", *X[1:, 0]]}), ranks)
+
+
+def test_periods_are_the_dates_that_they_start_on(ranked):
+    ranks = ranked[1]
+    periods = pd.DataFrame({"month": pd.period_range("2020", periods=120, freq="M")})
+    periods["month"] = periods["month"].shift()
+    dates = pd.DataFrame({"month": periods["month"].dt.start_time})
+    expected = ordinal().fit(dates, ranks).predict_proba(dates)
+    np.testing.assert_allclose(ordinal().fit(periods, ranks).predict_proba(periods), expected)
+
+
+def test_columns_named_like_an_arrays_are_not_taken_by_place(ranked):
+    X, ranks = ranked
+    table = pd.DataFrame(X).add_prefix("x").assign(rank=ranks)
+    model = ordinal().fit(of.Dataset.from_pandas(table))
+    backwards = table.iloc[:, ::-1]
+    np.testing.assert_array_equal(model.predict_proba(backwards), model.predict_proba(X))
+    with pytest.raises(of.DataError, match="by name or by place"):
+        model.predict(backwards.drop(columns="rank"))
+
+
+class Always(of.BaseLearner):
+    def __init__(self, shares):
+        self.shares = shares
+
+    def _fit(self, X, y, weights, schema):
+        pass
+
+    def _predict_proba(self, X):
+        return [self.shares] * len(X)
+
+
+def test_a_learners_probabilities_are_checked_before_they_decide(ranked):
+    X, ranks = ranked
+    assert Always([0, 0, 1, 0]).fit(X, ranks).predict(X[:1]) == [2]
+    for shares in [np.nan] * 4, [0, 0, 1]:
+        with pytest.raises(of.UsageError, match="finite probability for each row and class"):
+            Always(shares).fit(X, ranks).predict(X)
+
+
 def test_wrong_columns_are_refused_by_name(frame, mixed):
     X, ranks = frame
     model = ordinal().fit(X, ranks)
     with pytest.raises(ValueError, match="now missing:\n- town"):
         model.predict(X.drop(columns="town"))
-    with pytest.raises(of.DataError, match="'size' was numeric in training"):
+    with pytest.raises(of.DataError, match="'size' must be of the type numeric"):
         model.predict(X.assign(size="big"))
     with pytest.raises(of.DataError, match="'tags' holds lists"):
         model.fit(X.assign(tags=[[1]] * 120), ranks)
