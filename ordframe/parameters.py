@@ -6,6 +6,8 @@ from numbers import Integral, Real
 
 from ordframe.errors import UsageError, unknown_name
 
+_LARGEST_WHOLE = 2**63 - 1  # What a kernel can take.
+
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     """Refuse anything but one of the choices."""
@@ -20,6 +22,8 @@ def check_whole(name: str, value: object, lowest: int, *, or_none: bool = False)
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < lowest:
         also = ", or None" if or_none else ""
         raise UsageError(f"{name} must be a whole number from {lowest} up{also}, not {value!r}.")
+    if int(value) > _LARGEST_WHOLE:
+        raise UsageError(f"{name} is too large. The most is {_LARGEST_WHOLE}.")
 
 
 def check_positive(name: str, value: object) -> None:
