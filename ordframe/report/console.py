@@ -5,8 +5,10 @@ import logging
 import math
 import re
 import sys
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import accumulate
 from typing import Any
 
 from rich import box
@@ -46,6 +48,31 @@ def table(headers: Sequence[object], rows: Iterable[Sequence[object]] = (), left
     for row in rows:
         grid.add_row(*map(_cell, row))
     return grid
+
+
+def table_parts(
+    headers: Sequence[object],
+    rows: Iterable[Sequence[object]],
+    left: int = 1,
+    *,
+    tight: bool = False,
+) -> Iterator[Table]:
+    """Yield a wide table in parts that fit the terminal, since a folded number is misread.
+
+    Each part repeats the `left` columns of text. A `tight` one has less room between its columns.
+    """
+    gap = 2 if tight else 3
+    columns = list(zip(headers, *rows, strict=True))
+    widths = [gap + max(_cell(value).cell_len for value in column) for column in columns]
+    room = stdout.width + gap - min(sum(widths[:left]), stdout.width // 2)
+    start = left
+    while start < len(columns):
+        stop = start + max(bisect_right(list(accumulate(widths[start:])), room), 1)
+        header, *body = zip(*columns[:left], *columns[start:stop], strict=True)
+        part = table(header, body, left)
+        part.collapse_padding = tight
+        yield part
+        start = stop
 
 
 def _cell(value: object) -> Text:

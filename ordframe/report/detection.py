@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from rich.table import Table
 from rich.text import Text
 
 from ordframe.data.wording import counted
@@ -11,7 +10,7 @@ from ordframe.detection import Detection, OrderCheck, Swap
 from ordframe.detection.evidence import LEAST_RESAMPLES
 from ordframe.detection.resampling import LEAST_ROWS
 from ordframe.detection.result import Label
-from ordframe.report.console import say, stdout, table
+from ordframe.report.console import say, stdout, table_parts
 
 _MOST_NAMED = 3
 _MOST_CLASSES_IN_TABLE = 10
@@ -63,8 +62,7 @@ def show(found: Detection) -> None:
         say(sentence)
     say()
     if len(found.order) <= _MOST_CLASSES_IN_TABLE:
-        stdout.print(_matrix_table(found))
-        say()
+        _show_matrix(found)
     say(f"Measure: {found.measure}. Scale: {found.scale}. Seed: {found.seed}.", "dim")
     for note in found.notes:
         say(note, "dim")
@@ -175,7 +173,7 @@ def _and(items: Sequence[object]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _matrix_table(found: Detection) -> Table:
+def _show_matrix(found: Detection) -> None:
     counts = dict(zip(found.classes, found.counts, strict=True))
     # Numbered columns keep the table narrow, however long the labels are.
     places = [f"#{place + 1}" for place in range(len(found.order))]
@@ -183,9 +181,9 @@ def _matrix_table(found: Detection) -> Table:
         [place, label, f"{counts[label]:,}", *map(_score, scores)]
         for place, label, scores in zip(places, found.order, found.ordered_matrix, strict=True)
     ]
-    grid = table(["", "class", "rows", *places], rows, left=2)
-    grid.collapse_padding = True
-    return grid
+    for part in table_parts(["", "class", "rows", *places], rows, left=2, tight=True):
+        stdout.print(part)
+        say()
 
 
 def _score(value: float) -> Text:

@@ -55,7 +55,9 @@ def _show_confusion(result: Evaluation) -> None:
         headers = [f"({number})" for number in range(1, len(names) + 1)]
         names = [f"{number} {label}" for number, label in zip(headers, names, strict=True)]
     rows = [[name, *row] for name, row in zip(names, cells, strict=True)]
-    console.stdout.print(console.table(["", *headers], rows), crop=False)
+    for part in console.table_parts(["", *headers], rows):
+        console.say()
+        console.stdout.print(part)
 
 
 def _notes(result: Evaluation) -> list[str]:

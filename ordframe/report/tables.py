@@ -29,7 +29,6 @@ _LATEX = str.maketrans(
         '"': r"\textquotedbl{}",
     }
 )
-_GAP = 3  # Between two columns on the terminal.
 
 
 @dataclass(frozen=True)
@@ -81,12 +80,13 @@ def show(view: View) -> None:
     grid = grid_of(view)
     console.say(grid.title, "bold")
     names, *columns = zip(grid.header, *grid.rows, *grid.totals, strict=True)
-    for part in _parts(list(map(_aligned, columns)), console.stdout.width - max(map(len, names))):
-        header, *rows = zip(names, *part, strict=True)
-        shown = console.table(header, rows, left=len(header))
-        shown.rows[len(grid.rows) - 1].end_section = True
+    header, *rows = zip(names, *map(_aligned, columns), strict=True)
+    for part in console.table_parts(header, rows):
+        for column in part.columns:
+            column.justify = "left"  # Justifying to the right would strip the room for marks.
+        part.rows[len(grid.rows) - 1].end_section = True
         console.say()
-        console.stdout.print(shown)
+        console.stdout.print(part)
     console.say()
     for note in grid.notes:
         console.say(note)
@@ -219,16 +219,6 @@ def _aligned(column: Sequence[str]) -> list[str]:
     cells = [cell if mark else cell + hang for cell, mark in zip(column, marked, strict=True)]
     width = max(map(len, cells))
     return [cell.rjust(width) for cell in cells]
-
-
-def _parts(columns: list[list[str]], room: int) -> list[list[list[str]]]:
-    """Cut aligned columns into runs that fit the room."""
-    parts: list[list[list[str]]] = [[]]
-    for column in columns:
-        if parts[-1] and sum(_GAP + len(each[0]) for each in [*parts[-1], column]) > room:
-            parts.append([])
-        parts[-1].append(column)
-    return parts
 
 
 def _number(value: float, form: str = ".4f") -> str:

@@ -5,6 +5,7 @@ import sys
 import unicodedata
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.console import Console
@@ -72,3 +73,12 @@ def test_a_message_does_not_land_on_the_line_of_the_bar(capsys, monkeypatch):
         logging.getLogger("ordframe").warning("A notice.")
     assert "\r\x1b[2KA notice.\n" in capsys.readouterr().err  # The line is erased first.
     assert handler.stream is stream
+
+
+@pytest.mark.parametrize("tight", [False, True])
+@pytest.mark.parametrize("label", ["a", "高い" * 5, "long " * 30])
+def test_a_wide_table_comes_in_parts_and_no_number_is_folded(capsys, label, tight):
+    numbers = [f"{place}.25e+07" for place in range(30)]
+    for part in console.table_parts(["", *range(30)], [[label, *numbers]], tight=tight):
+        console.stdout.print(part)
+    assert [word for word in capsys.readouterr().out.split() if "." in word] == numbers
