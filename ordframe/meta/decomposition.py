@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Bools, Floats, Ints
 from ordframe.batch import Batch
 from ordframe.learner import BaseLearner
 from ordframe.schema import Schema
@@ -39,28 +39,30 @@ class Decomposition(BaseLearner):
     def _predict_proba(self, X: Floats) -> Floats:
         if len(self.prior_) <= 2:
             return self.estimators_[0]._predict_proba(X)
-        positive = np.column_stack([model._predict_proba(X)[:, 1] for model in self.estimators_])
-        probabilities = self._combine(positive)
-        probabilities[np.isnan(probabilities[:, 0])] = self.prior_
-        return probabilities
+        positive = [np.asarray(model._predict_proba(X))[:, 1] for model in self.estimators_]
+        scores = self._class_scores(np.column_stack(positive).astype(np.float64))
+        scores[_lack_support(scores)] = self.prior_
+        return _normalised(scores)
 
     def _predict_batch(self, batch: Batch) -> Floats:
         learner, n_classes = as_learner(self.learner), batch.schema.n_classes
         if n_classes <= 2:
             return learner._predict_batch(batch)
-        probabilities = self._combine(learner._predict_batch_splits(batch, self._splits(n_classes)))
-        unsupported = np.flatnonzero(np.isnan(probabilities[:, 0]))
+        scores = self._class_scores(learner._predict_batch_splits(batch, self._splits(n_classes)))
+        unsupported = np.flatnonzero(_lack_support(scores))
         tasks = np.searchsorted(batch.query_starts, unsupported, side="right") - 1
         for task in set(tasks.tolist()):
             _, y, weights, _ = batch.task(task)
-            probabilities[unsupported[tasks == task]] = _prior(y, weights, batch.schema)
-        return probabilities
+            scores[unsupported[tasks == task]] = _prior(y, weights, batch.schema)
+        return _normalised(scores)
 
-    def _combine(self, positive: Floats) -> Floats:
-        """Return class probabilities, or NaN for a row where no class has any support."""
-        scores = self._class_scores(positive)
-        sums = scores.sum(axis=1, keepdims=True)
-        return np.asarray(scores / np.where(sums > _NO_SUPPORT, sums, np.nan))
+
+def _lack_support(scores: Floats) -> Bools:
+    return np.asarray(scores.sum(axis=1) <= _NO_SUPPORT)
+
+
+def _normalised(scores: Floats) -> Floats:
+    return np.asarray(scores / scores.sum(axis=1, keepdims=True))
 
 
 def _prior(y: Ints, weights: Floats, schema: Schema) -> Floats:

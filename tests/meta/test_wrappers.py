@@ -42,6 +42,13 @@ def test_frank_hall_rules_on_cuts_that_disagree(rule, scores):
     np.testing.assert_allclose(found[0], np.divide(scores, sum(scores)), atol=1e-12)
 
 
+@pytest.mark.parametrize("wrapper", [of.FrankHallClassifier, of.OneVsAllClassifier])
+def test_a_wrapper_does_not_hide_a_learners_nan(wrapper):
+    model = wrapper(Fixed((np.nan,) * 3)).fit(np.zeros((3, 1)), [0, 1, 2])
+    with pytest.raises(of.UsageError, match="probability"):
+        model.predict([[0]])
+
+
 def test_one_vs_all_without_support_falls_back_on_the_smoothed_shares():
     model = of.OneVsAllClassifier(Fixed((0, 0, 0))).fit(np.zeros((5, 1)), [0, 1, 2, 2, 2])
     np.testing.assert_allclose(model.predict_proba([[0]]), [[2 / 8, 2 / 8, 4 / 8]])
