@@ -21,7 +21,10 @@ from ordframe.weka.ranges import column_at, column_named
 
 def read_training(path: Path, class_column: str | None, *, needs_order: bool) -> Dataset:
     data = _labels_by_first_appearance(_read(path, []))
-    target = data.attributes[column_at(class_column or "last", len(data.attributes), "-c")]
+    position = column_at(class_column or "last", len(data.attributes), "-c")
+    target = data.attributes[position]
+    if target.type == "numeric" and np.isnan(data.values[:, position]).all():
+        raise DataError(f"The class {target.name!r} is empty. Fill it, or choose another with -c.")
     if target.type not in ("nominal", "string"):
         raise UsageError(
             f"The class {target.name!r} is {target.type}, and regression is not supported. Choose "

@@ -123,3 +123,16 @@ def test_help_lists_the_flags(weka):
     code, out, _ = weka("J48 -h")
     assert code == 0
     assert "-split-percentage" in out
+
+
+@pytest.mark.parametrize(
+    ("table", "remedy"),
+    [
+        ("x,grade\n1,\n2,\n", "'grade' is empty"),
+        ("x,grade\n1,1\n2,2\n", "`--target NAME`"),
+        ("x;grade\n1,250;a\n2,500;b\n", "options go to `ordframe convert"),
+    ],
+)
+def test_a_table_gets_a_remedy_that_this_command_can_use(cli, tmp_path, table, remedy):
+    (tmp_path / "t.csv").write_text(table)
+    assert remedy in cli("weka", "J48", "-t", tmp_path / "t.csv")[2]
