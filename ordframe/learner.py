@@ -173,13 +173,21 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         rows = read_features(self, X)
-        found = np.asarray(self._predict_proba(rows), dtype=np.float64)
-        if found.shape != (len(rows), len(self.classes_)) or not np.isfinite(found.sum()):
-            raise UsageError(
-                f"{type(self).__name__} did not give a finite probability for each row and class. "
-                "Check it with `ordframe verify`."
-            )
-        return found
+        shape = len(rows), len(self.classes_)
+        return checked_probabilities(self, self._predict_proba(rows), shape)
+
+
+def checked_probabilities(model: BaseLearner, answer: Any, shape: tuple[int, int]) -> Floats:
+    """Return a model's answer as an array, unless it has the wrong shape or is not finite."""
+    probabilities = np.asarray(answer, dtype=np.float64)
+    if probabilities.shape != shape or not np.isfinite(probabilities.sum()):
+        from ordframe.specs import describe
+
+        raise UsageError(
+            f"{describe(model)} did not give a finite probability for each row and class. "
+            "Check its learner with `ordframe verify`."
+        )
+    return probabilities
 
 
 def _as_learner(spec: Any) -> BaseLearner:

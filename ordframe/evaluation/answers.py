@@ -4,17 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from ordframe.arrays import Floats, Ints
 from ordframe.batch import Batch
-from ordframe.errors import UsageError
 from ordframe.evaluation.task import Fold, Task
-from ordframe.learner import BaseLearner
+from ordframe.learner import BaseLearner, checked_probabilities
 from ordframe.parallel import blocks, thread_count
 from ordframe.reordered import Reordered
-from ordframe.specs import describe
 
 # A batch holds 16 bytes for each training row of each fold, and models add to that.
 _BATCH_ROWS = 2_000_000
@@ -30,13 +27,7 @@ class Answers:
     @classmethod
     def of(cls, task: Task, model: BaseLearner, probabilities: Floats, n_rows: int) -> "Answers":
         """Check a model's probabilities, and let it decide on them."""
-        probabilities = np.asarray(probabilities, dtype=np.float64)
-        shape = (n_rows, task.schema.n_classes)
-        if probabilities.shape != shape or not np.isfinite(probabilities.sum()):
-            raise UsageError(
-                f"{describe(model)} did not give a finite probability for each row and class. "
-                "Check its learner with `ordframe verify`."
-            )
+        probabilities = checked_probabilities(model, probabilities, (n_rows, task.schema.n_classes))
         return cls(task.ranks(model._decide(probabilities)), probabilities[:, task.ranked])
 
 

@@ -123,7 +123,7 @@ def _numbers(column: Any) -> Any:
 
 def _factorize(column: Any, name: str) -> tuple[Floats, list[str]]:
     try:
-        codes, values = pd.factorize(column.array)
+        codes, values = pd.factorize(column)
     except TypeError as fault:
         raise DataError(
             f"The column {excerpt(name)} holds lists or the like ({fault}). Drop or expand it."

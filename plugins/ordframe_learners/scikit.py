@@ -33,7 +33,11 @@ class Logistic(AdaptedLearner):
     def _new_estimator(self) -> Any:
         from sklearn.linear_model import LogisticRegression
 
-        return LogisticRegression(C=self.C, max_iter=2000)
+        return LogisticRegression(max_iter=2000)
+
+    def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
+        # The same as setting C, a parameter that scikit-learn 1.10 renames.
+        super()._fit(X, y, self.C * weights, schema)
 
 
 class Forest(AdaptedLearner):

@@ -174,3 +174,11 @@ def test_with_many_rows_auto_still_predicts_rare_classes():
     X = np.r_[np.linspace(0, 1, 2000), np.repeat([5, 10, 15, 20], 5)][:, None]
     y = np.r_[np.zeros(2000), np.repeat([1, 2, 3, 4], 5)]
     assert of.model("auto").fit(X, y).score(X, y) == 1
+
+
+def test_logistic_balances_its_errors_against_a_penalty_of_one_over_c():
+    x = np.tile([-1.0, 1.0], 10)
+    y = (x > 0).astype(int)
+    p = of.model("logistic(C=0.05)").fit(x[:, None], y).predict_proba(x[:, None])[:, 1]
+    slope = np.log(p[1] / (1 - p[1]))
+    assert slope == pytest.approx(0.05 * x @ (y - p), rel=1e-2)

@@ -144,7 +144,7 @@ def test_a_plain_svms_training_accuracy_breaks_p1_and_p2():
         X, y = np.vstack([a, b]), np.repeat([0, 1], [len(a), len(b)])
         return np.mean(SVC(kernel="linear", C=1).fit(X, y).predict(X) == y)
 
-    assert failures(Formula(accuracy), examples=60) == {"P1", "P2"}
+    assert failures(Formula(accuracy), examples=200) == {"P1", "P2"}
 
 
 def test_a_measure_that_never_returns_is_reported(monkeypatch):
