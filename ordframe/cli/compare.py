@@ -81,10 +81,10 @@ def compare(
     if cache and no_cache:
         raise UsageError("--cache and --no-cache contradict each other. Give one.")
     outputs = [path for given in out or () for path in results.paths_for(given)]
-    for path in out or ():
-        check_output(path, files)
-    for path in filter(Path.exists, outputs):
-        check_output(path, files)
+    for given in out or ():
+        is_folder = given.expanduser().is_dir()
+        for path in results.paths_for(given) if is_folder else [given]:
+            check_output(path, files)
     if plot:
         check_plot(plot, files)
     datasets = [options.load(file) for file in files]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ordframe.cli.options import DETECT, DataFile, DataOptions, Json, with_data_options
-from ordframe.cli.outputs import check_output, check_plot
+from ordframe.cli.outputs import check_csv, check_plot
 from ordframe.errors import DataError, UsageError
 
 
@@ -49,13 +49,14 @@ def evaluate(
     for name in metric or ():
         find_metric(name)
     if predictions:
-        check_output(predictions, [file, test or file])
+        check_csv(predictions, [file, test or file])
     if plot:
         check_plot(plot, [file, test or file])
     data, order = options.load(file), DETECT if options.detects_order else None
     with console.progress_bar("Evaluating") as progress:
         if test:
-            result = evaluation.evaluate(model, data, options.read(test), order=order)
+            held_out = options.read(test, expected=[*data.features, data.target])
+            result = evaluation.evaluate(model, data, held_out, order=order)
         else:
             result = evaluation.cross_validate(
                 model, data, order=order, progress=progress, **dealing

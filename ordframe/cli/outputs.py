@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ordframe.errors import UsageError
+from ordframe.files import check_writable
 
 _NOT_CSV = (".arff", ".gz", ".json", ".parquet", ".tsv", ".xls", ".xlsx")
 
 
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
-    """Refuse a path in a folder that does not exist, or one that the command reads."""
+    """Refuse a path that cannot be written, or one that the command reads."""
+    check_writable(path)
     place = path.expanduser()
-    if not place.parent.is_dir():
-        raise UsageError(f"Cannot write {path}: there is no folder {path.parent}. Create it.")
     sources = (each.expanduser() for each in inputs)
     if place.exists() and any(each.exists() and place.samefile(each) for each in sources):
         raise UsageError(f"Writing {path} would replace the data. Choose another name.")

@@ -60,7 +60,8 @@ def evaluate(model: Any, train: Any, test: Any, *, order: Any = None) -> Evaluat
     """
     learner, train = build(model, order), load(train, order)
     task = Task.of(train, [learner], order)
-    test = load(test, None).aligned_to(train.features, train.target)
+    test = load(test, None, [*train.features, train.target])
+    test = test.aligned_to(train.features, train.target)
     if not len(test):
         raise DataError(f"The test set {test.name!r} has no rows. Add some.")
     fold = np.arange(len(train)), np.arange(len(test))

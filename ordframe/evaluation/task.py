@@ -10,7 +10,7 @@ import numpy as np
 from ordframe import specs
 from ordframe.arrays import Bools, Floats, Ints
 from ordframe.batch import Batch
-from ordframe.data import Dataset, read
+from ordframe.data import Attribute, Dataset, read
 from ordframe.data.wording import excerpt
 from ordframe.errors import DataError, UsageError
 from ordframe.inputs.classes import DETECT, MAX_CLASSES, Classes, check_order, detects
@@ -106,11 +106,11 @@ class Task:
         return np.asarray(counts[self.ranked] / counts.sum())
 
 
-def load(data: Any, order: Any) -> Dataset:
+def load(data: Any, order: Any, expected: Sequence[Attribute] = ()) -> Dataset:
     """Return a `Dataset`, or that of a file, with its classes in `order` if that lists them."""
     check_order(order)
     if isinstance(data, str | os.PathLike):
-        data = read(data)
+        data = read(data, expected=expected)
     if not isinstance(data, Dataset):
         raise UsageError(
             f"The data must be a Dataset or a file's path, not {type(data).__name__}. "

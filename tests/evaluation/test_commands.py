@@ -137,3 +137,23 @@ def test_compare_says_why_a_rank_metric_is_missing(cli, samples, grades):
     _, out, _ = cli("compare", grades, samples / "iris.arff", *MODELS, "--metric", "mae")
     assert "grades: The classes have no order, which mae needs." in out
     assert "cover 1 of the 2 data sets" in out
+
+
+@pytest.mark.parametrize(
+    ("classes", "options"),
+    [((1, 2), []), ((0.5, 7.25), ["--bins", "2"]), (("low", "high"), ["--order", "low,high"])],
+)
+def test_a_test_file_is_read_as_the_training_file_was(cli, tmp_path, classes, options):
+    low, high = classes
+    train, test = tmp_path / "train.csv", tmp_path / "test.csv"
+    train.write_text("doors,grade\n" + f"2,{low}\n3,{low}\n4+,{high}\n" * 10)
+    test.write_text("doors,grade\n" + f"2,{low}\n" * 5 + f"4+,{high}\n")
+    code, out, err = cli("evaluate", train, "--model", "stump", "--test", test, "--json", *options)
+    assert code == 0, err
+    assert json.loads(out)["confusion"] == [[5, 0], [0, 1]]
+
+
+def test_an_output_that_is_a_folder_is_refused_before_any_work(cli, tmp_path):
+    code, _, err = cli("evaluate", "absent.arff", "--model", "stump", "--predictions", tmp_path)
+    assert code == 1
+    assert "it is a folder" in err
