@@ -120,7 +120,7 @@ def _fit_normals(
     clear_table(sums)
     offsets, squares = sums[0], sums[1]
     for row in range(len(y)):
-        value, label, weight = rounded[row], np.uint64(y[row]), weights[row]
+        value, label, weight = rounded[row], y[row], weights[row]
         if np.isfinite(value):
             if known[label] == 0:  # Sums around a value of the class lose nothing to an offset.
                 means[label] = value

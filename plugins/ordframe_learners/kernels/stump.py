@@ -89,7 +89,8 @@ def _choose_split(search: Search, table: Table, branches: Floats) -> tuple[int, 
 @lean_routine
 def _best_label(search: Search, table: Table, attribute: int) -> tuple[float, float]:
     n_labels = table.n_labels[attribute]
-    by_label, counts, known = search.best[: n_labels + 1], search.running[:3], search.rarity
+    by_label, counts = search.best[: n_labels + 1], search.running[:3]
+    known = search.rarity  # Free between sweeps, and of the right length.
     tally_labels(search, table.values[attribute], table.lists[0], by_label)
     for label in range(len(known)):
         known[label] = 0.0
