@@ -39,11 +39,7 @@ class CompiledLearner(BaseLearner):
         return True
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
-        fit = partial(self._fit_table, _table(X, weights, schema), y, schema.n_classes)
-        if X.size > _CELLS_OF_A_LONG_FIT:
-            interruptibly(fit)
-        else:
-            fit()
+        self._fit_table(_table(X, weights, schema), y, schema.n_classes)
 
     def _fit_splits(
         self, X: Floats, y: Ints, weights: Floats, schema: Schema, splits: Ints
@@ -56,10 +52,15 @@ class CompiledLearner(BaseLearner):
         )
 
     def _fit_table(self, table: Table, y: Ints, n_classes: int) -> Self:
-        algorithm = self._algorithm_for(len(table.n_labels))
-        self.model_ = algorithm.fit(table, _plain(y, np.int64), int(n_classes), self._settings())
+        self.model_ = self._learn(table, _plain(y, np.int64), int(n_classes))
         self.n_classes_ = n_classes
         return self
+
+    def _learn(self, table: Table, y: Ints, n_classes: int) -> Any:
+        fit = partial(self._algorithm_for(len(table.values)).fit, table, y, n_classes)
+        if table.values.size > _CELLS_OF_A_LONG_FIT:
+            return interruptibly(lambda: fit(self._settings()))
+        return fit(self._settings())
 
     def _predict_proba(self, X: Floats) -> Floats:
         predict, queries = self._algorithm_for(X.shape[1]).predict, _plain(X, np.float64)

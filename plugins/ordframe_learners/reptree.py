@@ -1,9 +1,22 @@
 """Weka's REPTree."""
 
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ordframe.arrays import Floats, Ints
 from ordframe.kernels.shuffling import first_state
+from ordframe.parallel import thread_count, thread_map
 from ordframe.parameters import check_flag, check_not_negative, check_whole
 from ordframe_learners.compiled_learner import CompiledLearner
 from ordframe_learners.kernels import reptree
+from ordframe_learners.kernels.growing import Sample, samples_at
+from ordframe_learners.kernels.tables import Table
+from ordframe_learners.kernels.tree import Nodes
+
+_CELLS_WORTH_THREADS = 2**18
+_TRUNK_DEPTH = 3
 
 
 class REPTree(CompiledLearner):
@@ -62,3 +75,37 @@ class REPTree(CompiledLearner):
 
     def _one_class_is_certain(self) -> bool:
         return self.pseudo_count == 0
+
+    def _learn(self, table: Table, y: Ints, n_classes: int) -> Any:
+        """Take the steps of the kernel's `fit`, but grow a large tree's limbs side by side."""
+        settings = self._settings()
+        is_shallow = 0 <= settings.max_depth <= _TRUNK_DEPTH or len(y) < settings.folds
+        if table.values.size < _CELLS_WORTH_THREADS or thread_count() == 1 or is_shallow:
+            return super()._learn(table, y, n_classes)
+        plan = reptree.make_plan(table, y, n_classes, settings)
+        grow = partial(reptree.grow, table, y)
+        nodes, counts = grow(plan.growing, plan.counts, settings.min_leaf, _TRUNK_DEPTH)
+        forks: dict[int, Sample] = dict(samples_at(_TRUNK_DEPTH, table, nodes, plan.growing))
+        depth_left = plan.max_depth - _TRUNK_DEPTH
+        largest_first = sorted(forks, key=lambda fork: -len(forks[fork].weights))
+        limbs = thread_map(
+            lambda fork: grow(forks[fork], counts[fork], settings.min_leaf, depth_left),
+            largest_first,
+        )
+        nodes, counts = _grafted(nodes, counts, dict(zip(largest_first, limbs, strict=True)))
+        return reptree.conclude(table, y, plan.held_out, nodes, counts, settings)
+
+
+def _grafted(
+    trunk: Nodes, counts: Floats, limbs: dict[int, tuple[Nodes, Floats]]
+) -> tuple[Nodes, Floats]:
+    """Put each limb's root in the place of a leaf of the trunk, and its other nodes after."""
+    all_nodes, all_counts, size = [trunk], [counts], len(trunk)
+    for leaf, (nodes, limb_counts) in limbs.items():
+        nodes["first_child"] += size - 1
+        nodes[0]["share"] = trunk[leaf]["share"]
+        trunk[leaf] = nodes[0]
+        all_nodes.append(nodes[1:])
+        all_counts.append(limb_counts[1:])
+        size += len(nodes) - 1
+    return np.concatenate(all_nodes), np.concatenate(all_counts)

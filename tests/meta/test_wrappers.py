@@ -85,11 +85,14 @@ def test_shared_neighbourhoods_equal_a_fit_for_each_fold(spec, room, samples, mo
         np.testing.assert_array_equal(found[test], fitted._predict_proba(data.X[test]))
 
 
-@pytest.mark.parametrize("spec", ["frank-hall:reptree", "naive-bayes", "local:stump"])
+@pytest.mark.parametrize(
+    "spec", ["reptree", "reptree(max_depth=6)", "frank-hall:reptree", "naive-bayes", "local:stump"]
+)
 def test_results_do_not_depend_on_the_threads(spec, monkeypatch):
     random = np.random.default_rng(0)
     X = random.normal(size=(30_000, 10))
     y = np.digitize(X[:, 0] + random.normal(size=len(X)), [-1, 1])
+    X[random.random(X.shape) < 0.02] = np.nan
     results = []
     for threads in ("1", "3"):
         monkeypatch.setenv("ORDFRAME_THREADS", threads)

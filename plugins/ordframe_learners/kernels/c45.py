@@ -21,6 +21,7 @@ from ordframe_learners.kernels.growing import (
     NO_SPLIT,
     TOLERANCE,
     Sample,
+    class_counts,
     grower,
     has_two_large_branches,
     keep_as_best,
@@ -44,7 +45,9 @@ class Settings(NamedTuple):
 @kernel
 def fit(table: Table, y: Ints, n_classes: int, settings: Settings) -> Tree:
     search = new_search(table, y, np.empty(len(y)), n_classes)
-    nodes, counts = _grow(search, table, Sample(table.lists, table.weights), settings.min_leaf, -1)
+    root = Sample(table.lists, table.weights)
+    at_root = class_counts(root, y, n_classes)
+    nodes, counts = _grow(search, table, root, at_root, settings.min_leaf, -1)
     collapse(nodes, counts)
     if settings.prune:
         prune(search, table, nodes, counts, settings.confidence)

@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, Rows
-from ordframe.compiled import lean_routine, routine
+from ordframe.compiled import kernel, lean_routine, routine
 from ordframe_learners.kernels.counts import (
     clear_table,
     copy_counts,
     copy_table,
     first_largest,
-    tally,
     total,
 )
 from ordframe_learners.kernels.splits import Search
@@ -51,12 +50,11 @@ def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
 
     @routine
     def grow(
-        search: Search, table: Table, root: Sample, min_leaf: float, max_depth: int
+        search: Search, table: Table, root: Sample, at_root: Floats, min_leaf: float, max_depth: int
     ) -> tuple[Nodes, Floats]:
-        nodes, counts = _with_room(np.empty(0, NODE), np.empty((0, len(search.rarity))), 1)
+        nodes, counts = _with_room(np.empty(0, NODE), np.empty((0, len(at_root))), 1)
         branches = np.empty(len(search.y), np.int32)
-        set_weights(search, root)
-        tally(root.lists[0], search.y, search.weights, counts[0])
+        copy_counts(at_root, counts[0])
         size, pending = 1, [(0, 0, root)]
         while pending:
             node, depth, sample = pending.pop()
@@ -82,6 +80,28 @@ def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
         return nodes[:size], counts[:size]
 
     return grow
+
+
+@routine
+def class_counts(sample: Sample, y: Ints, n_classes: int) -> Floats:
+    counts = np.zeros(n_classes)
+    for index in range(len(sample.weights)):
+        counts[y[sample.lists[0, index]]] += sample.weights[index]
+    return counts
+
+
+@kernel
+def samples_at(depth: int, table: Table, nodes: Nodes, root: Sample) -> list[tuple[int, Sample]]:
+    """Return the nodes at one depth, each with its rows."""
+    level, branches = [(0, root)], np.empty(len(table.weights), np.int32)
+    for _ in range(depth):
+        parents, level = level, level[:0]
+        for node, sample in parents:
+            if nodes[node]["n_children"] > 0:
+                division = divide(table.values, nodes, node, sample, branches)
+                for branch in range(nodes[node]["n_children"]):
+                    level.append((nodes[node]["first_child"] + branch, sample_of(division, branch)))
+    return level
 
 
 @lean_routine

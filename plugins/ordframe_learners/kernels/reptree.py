@@ -19,6 +19,7 @@ from ordframe_learners.kernels.growing import (
     NO_SPLIT,
     TOLERANCE,
     Sample,
+    class_counts,
     grower,
     has_two_large_branches,
     keep_as_best,
@@ -50,26 +51,55 @@ class Settings(NamedTuple):
     spread_pseudo_count: bool
 
 
+class Plan(NamedTuple):
+    """Which rows grow the tree, and how far."""
+
+    growing: Sample
+    counts: Floats
+    max_depth: int
+    held_out: Ints
+
+
 @kernel
 def fit(table: Table, y: Ints, n_classes: int, settings: Settings) -> Tree:
+    plan = make_plan(table, y, n_classes, settings)
+    nodes, counts = grow(table, y, plan.growing, plan.counts, settings.min_leaf, plan.max_depth)
+    return conclude(table, y, plan.held_out, nodes, counts, settings)
+
+
+@kernel
+def make_plan(table: Table, y: Ints, n_classes: int, settings: Settings) -> Plan:
     too_few = settings.prune and len(y) < settings.folds
     prune = settings.prune and not too_few
-    grouped, growing = np.arange(len(y)), np.empty(len(y), np.int64)
+    grouped, rows = np.arange(len(y)), np.empty(len(y), np.int64)
     state = shuffle(grouped, settings.random_state)
     group_by_class(grouped, y)
-    growing = growing[: join_folds(grouped, settings.folds, 0 if prune else -1, growing)]
+    rows = rows[: join_folds(grouped, settings.folds, 0 if prune else -1, rows)]
     if prune:
-        shuffle(growing, state)
-
-    search = new_search(table, y, np.empty(len(y)), n_classes)
+        shuffle(rows, state)
+    growing, first_fold = _sample(table, rows), grouped[: len(y) if prune else 0 : settings.folds]
     max_depth = 0 if too_few else settings.max_depth
-    nodes, counts = _grow(search, table, _sample(table, growing), settings.min_leaf, max_depth)
+    return Plan(growing, class_counts(growing, y, n_classes), max_depth, first_fold)
+
+
+@kernel
+def grow(
+    table: Table, y: Ints, root: Sample, at_root: Floats, min_leaf: float, max_depth: int
+) -> tuple[Nodes, Floats]:
+    search = new_search(table, y, np.empty(len(y)), len(at_root))
+    return _grow(search, table, root, at_root, min_leaf, max_depth)
+
+
+@kernel
+def conclude(
+    table: Table, y: Ints, rows: Ints, nodes: Nodes, counts: Floats, settings: Settings
+) -> Tree:
+    """Prune a grown tree on the held-out `rows`, if there are any, and add them to its counts."""
     held_out = np.zeros(counts.shape)
-    pseudo_count = settings.pseudo_count / (n_classes if settings.spread_pseudo_count else 1)
-    if prune:
+    pseudo_count = settings.pseudo_count / (counts.shape[1] if settings.spread_pseudo_count else 1)
+    if len(rows) > 0:
         favourites = _favourite_classes(nodes, counts, pseudo_count)
-        errors = _test(table, y, grouped, settings.folds, nodes, favourites, held_out)
-        _prune(nodes, errors)
+        _prune(nodes, _test(table, y, rows, nodes, favourites, held_out))
     return finish(nodes, counts, held_out, pseudo_count)
 
 
@@ -159,19 +189,12 @@ def _favourite_classes(nodes: Nodes, counts: Floats, pseudo_count: float) -> Int
 
 @routine
 def _test(
-    table: Table,
-    y: Ints,
-    grouped: Ints,
-    n_folds: int,
-    nodes: Nodes,
-    favourites: Ints,
-    held_out: Floats,
+    table: Table, y: Ints, rows: Ints, nodes: Nodes, favourites: Ints, held_out: Floats
 ) -> Floats:
-    """Count the first fold's rows into `held_out`, and return each node's errors on them."""
+    """Count `rows` into `held_out`, and return each node's errors on them."""
     errors, values = np.zeros(len(nodes)), np.empty(len(table.values))
     reached, parts = np.empty(len(nodes), np.int64), np.empty(len(nodes))
-    for position in range(0, len(grouped), n_folds):
-        row = grouped[position]
+    for row in rows:
         for attribute in range(len(values)):
             values[attribute] = table.values[attribute, row]
         for index in range(descend(nodes, values, table.weights[row], reached, parts)):
