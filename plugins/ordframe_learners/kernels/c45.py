@@ -47,7 +47,8 @@ def fit(table: Table, y: Ints, n_classes: int, settings: Settings) -> Tree:
     search = new_search(table, y, np.empty(len(y)), n_classes)
     root = Sample(table.lists, table.weights)
     at_root = class_counts(root, y, n_classes)
-    nodes, counts = _grow(search, table, root, at_root, settings.min_leaf, -1)
+    # Fractions of rows may add up to a hair under the minimum.
+    nodes, counts = _grow(search, table, root, at_root, settings.min_leaf - TOLERANCE, -1)
     collapse(nodes, counts)
     if settings.prune:
         prune(search, table, nodes, counts, settings.confidence)
@@ -99,7 +100,7 @@ def _score(
     branches, missing, threshold, n_gaps = counts[:-1], counts[-1], np.nan, 1
     if n_labels > 0:
         tally_labels(search, values, rows, counts)
-        if not has_two_large_branches(branches, min_leaf - TOLERANCE):
+        if not has_two_large_branches(branches, min_leaf):
             return -np.inf, 0.0, np.nan
     else:
         known = count_known(values, rows)
@@ -129,9 +130,7 @@ def _best_threshold(
     counts = search.running[:2]
     clear_table(counts)
     tally(rows, search.y, search.weights, counts[1])
-    min_side = 0.1 * total(counts[1]) / counts.shape[1]
-    min_side = min_leaf if min_side <= min_leaf else min(min_side, 25.0)
-    min_side -= TOLERANCE
+    min_side = max(min_leaf, min(0.1 * total(counts[1]) / counts.shape[1], 25.0) - TOLERANCE)
     known_weight, left_weight, n_gaps = total(counts[1]), 0.0, 0
     for size in range(1, len(rows)):
         left_weight += search.weights[rows[size - 1]]
