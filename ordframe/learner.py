@@ -148,6 +148,10 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             return [self]
         return [self, *_as_learner(self.learner)._layers()]
 
+    def _needs_order(self) -> bool:
+        """Whether this model, or one inside it, depends on the order of the classes."""
+        return any(layer.uses_order for layer in self._layers())
+
     def _check_all_params(self) -> None:
         for layer in self._layers():
             layer._check_params()
@@ -164,7 +168,7 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             return classes.in_order(order)
         classes.refuse_fractions()
         classes.refuse_too_many()
-        if order is None and any(layer.uses_order for layer in self._layers()):
+        if order is None and self._needs_order():
             classes.refuse_unordered()
         return classes
 

@@ -28,3 +28,8 @@ class Schema:
         counts = np.array(n_labels, dtype=np.int64)
         unmarked = np.zeros(len(counts), dtype=bool)
         return cls(n_classes, counts, np.ones(len(counts)), unmarked, unmarked)
+
+    def prior(self, y: Ints, weights: Floats) -> Floats:
+        """Return the class shares with one extra count each, as Weka's ZeroR gives them."""
+        counts = 1.0 + np.bincount(y, weights, self.n_classes)
+        return np.asarray(counts / counts.sum(), dtype=np.float64)

@@ -28,7 +28,7 @@ class Candidates:
     def of(cls, learners: Sequence[Any], models: Sequence[Any], *, is_binary: bool) -> Self:
         """Return the usual models, with more learners and more whole models."""
         plain = _built([*_LEARNERS, *learners])
-        if ordinal := [name for name, learner in plain.items() if uses_order(learner)]:
+        if ordinal := [name for name, learner in plain.items() if learner._needs_order()]:
             raise UsageError(
                 f"{ordinal[0]} uses the order itself, so it has no plain form to be tested "
                 "against. Add it with --model (in Python, models=[...])."
@@ -40,11 +40,6 @@ class Candidates:
         }
         whole = _built([*_WHOLE_MODELS, *models])
         return cls(_built([BASELINE]) | plain | wrapped | whole, list(plain))
-
-
-def uses_order(model: BaseLearner) -> bool:
-    """Return whether a model, or one inside it, depends on the order of the classes."""
-    return any(layer.uses_order for layer in model._layers())
 
 
 def _built(given: Sequence[Any]) -> dict[str, BaseLearner]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import isnan
 
 from ordframe.analysis import benefit, effort
-from ordframe.analysis.candidates import Candidates, uses_order
+from ordframe.analysis.candidates import Candidates
 from ordframe.analysis.ordering import Ordering
 from ordframe.analysis.result import OrderTest, Settings, Standing
 from ordframe.data import Dataset
@@ -48,7 +48,7 @@ class Contest:
         standings = [
             Standing(
                 model=name,
-                uses_order=is_ordered and uses_order(model),
+                uses_order=is_ordered and model._needs_order(),
                 score=scores[name][0],
                 interval=intervals[name][0],
                 accuracy=accuracies[name][0],

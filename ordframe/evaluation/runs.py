@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
+from ordframe.batch import starts_of
 from ordframe.errors import UsageError
 from ordframe.evaluation.answers import Answers, answer_batch, answer_fold, batches, is_batched
 from ordframe.evaluation.scores import FoldScores
@@ -73,7 +74,7 @@ class Tested:
     @classmethod
     def of(cls, task: Task, test_rows: Sequence[Ints]) -> "Tested":
         rows = np.concatenate(test_rows)
-        starts = np.cumsum([0, *map(len, test_rows)])
+        starts = starts_of(test_rows)
         counted = np.flatnonzero(task.counts(rows))
         return cls(
             slice(None) if len(counted) == len(rows) else counted,

@@ -52,10 +52,6 @@ class TTest:
     outcome: Outcome | None
     """For the model, heeding whether higher or lower is better. None if either failed."""
 
-    @property
-    def significant(self) -> bool:
-        return self.outcome in ("win", "loss")
-
 
 def t_test(differences: Estimate, *, higher_is_better: bool, significance: float) -> TTest:
     """Test the per-fold differences between a model and a baseline."""

@@ -102,8 +102,7 @@ class Task:
     def prior(self, training: Ints) -> Floats:
         """Return ZeroR's probabilities from some rows, in the order of the results."""
         rows = training[self.y[training] >= 0]
-        counts = 1 + np.bincount(self.y[rows], self.weights[rows], self.schema.n_classes)
-        return np.asarray(counts[self.ranked] / counts.sum())
+        return self.schema.prior(self.y[rows], self.weights[rows])[self.ranked]
 
 
 def load(data: Any, order: Any, expected: Sequence[Attribute] = ()) -> Dataset:

@@ -34,7 +34,7 @@ class Decomposition(BaseLearner):
         else:
             splits = self._splits(schema.n_classes)
             self.estimators_ = learner._fit_splits(X, y, weights, schema, splits)
-        self.prior_ = _prior(y, weights, schema)
+        self.prior_ = schema.prior(y, weights)
 
     def _predict_proba(self, X: Floats) -> Floats:
         if len(self.prior_) <= 2:
@@ -53,7 +53,7 @@ class Decomposition(BaseLearner):
         tasks = np.searchsorted(batch.query_starts, unsupported, side="right") - 1
         for task in set(tasks.tolist()):
             _, y, weights, _ = batch.task(task)
-            scores[unsupported[tasks == task]] = _prior(y, weights, batch.schema)
+            scores[unsupported[tasks == task]] = batch.schema.prior(y, weights)
         return _normalised(scores)
 
 
@@ -63,9 +63,3 @@ def _lack_support(scores: Floats) -> Bools:
 
 def _normalised(scores: Floats) -> Floats:
     return np.asarray(scores / scores.sum(axis=1, keepdims=True))
-
-
-def _prior(y: Ints, weights: Floats, schema: Schema) -> Floats:
-    """Return the class shares with one extra count each, as Weka's wrappers fall back on."""
-    counts = 1.0 + np.bincount(y, weights, schema.n_classes)
-    return np.asarray(counts / counts.sum(), dtype=np.float64)

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from ordframe.arrays import Bools, Floats, Ints
+from ordframe.batch import starts_of
 from ordframe.compiled import kernel
 
 _LEAF = -1
@@ -108,7 +109,7 @@ class StoredBoosting:
 
 def _joined(trees: Sequence[Sequence[Any]], columns: Ints) -> Trees:
     """Join trees, each given as its node arrays in the order of the fields of `Trees`."""
-    roots = np.cumsum([0, *(len(tree[0]) for tree in trees[:-1])], dtype=np.int64)
+    roots = starts_of([tree[0] for tree in trees])[:-1]
     types = (np.int64, np.float64, np.bool_, np.int64, np.int64, np.float64)
     fields = zip(zip(*trees, strict=True), types, strict=True)
     arrays: list[Any] = [np.concatenate(parts).astype(dtype) for parts, dtype in fields]

@@ -40,7 +40,7 @@ class _Run:
         else:
             scheme = command.scheme()
             self.model, self.style = specs.model(scheme.estimator()), scheme.innermost.style
-            is_ordinal = any(layer.uses_order for layer in self.model._layers())
+            is_ordinal = self.model._needs_order()
             self.training = read_training(
                 command.source, command.class_column, needs_order=is_ordinal
             )
