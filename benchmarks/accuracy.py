@@ -25,7 +25,7 @@ from skordinal.datasets import load_balance_scale
 
 import ordframe as of
 from ordframe.encoding import Encoding
-from ordframe.stratify import weka_folds
+from ordframe.evaluation.folds import weka_folds
 
 OWN = ["auto", "ordinal-logistic"]
 PEERS = {

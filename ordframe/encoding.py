@@ -6,9 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, Schema
 from ordframe.data import Attribute
-from ordframe.schema import Schema
 
 MAX_INDICATORS = 100
 """Per column. Rarer labels count as missing, so that a column of names cannot fill the memory."""

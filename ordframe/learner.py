@@ -11,13 +11,11 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from ordframe.arrays import Floats, Ints
-from ordframe.batch import Batch
+from ordframe.arrays import Batch, Floats, Ints, Schema
 from ordframe.errors import DataError, UsageError
 from ordframe.inputs.classes import Classes, detects
 from ordframe.inputs.features import learn_features, read_features
 from ordframe.inputs.training import Training, read_target
-from ordframe.schema import Schema
 
 
 class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]

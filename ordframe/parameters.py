@@ -1,8 +1,10 @@
-"""Checks for the parameters of estimators, for use in `_check_params`."""
+"""Parameters: the checks for use in `_check_params`, and their text form, as in "local(k=30)"."""
 
 import math
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
+from typing import Any
 
 from ordframe.errors import UsageError, unknown_name
 
@@ -42,3 +44,89 @@ def check_flag(name: str, value: object) -> None:
     """Refuse anything but True or False."""
     if value not in (True, False):
         raise UsageError(f"{name} must be True or False, not {value!r}.")
+
+
+_CALL = re.compile(r"\s*([^\s()]+)\s*(?:\((.*)\))?\s*", re.DOTALL)
+_INTEGER = re.compile(r"[+-]?\d{1,30}")
+_DECIMAL = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|inf)", re.IGNORECASE)
+_BARE_TEXT = re.compile(r"[\w.+-]+")
+# A quote opens only where a value starts, so that "don't" is plain text.
+_TOKEN = re.compile(r"""(?<!\w)(?:(?:"[^"]*")+|(?:'[^']*')+)|.""", re.DOTALL)
+_CONSTANTS = {"true": True, "false": False, "none": None}
+_CLOSERS = {"(": ")", "[": "]"}
+_MAX_DEPTH = 20
+
+
+def parse_call(text: str) -> tuple[str, dict[str, Any]]:
+    """Return the name and the keyword arguments. Nothing in the text is ever executed.
+
+    A value is a number, true, false, none, a [list], or text, which needs quotes only if it holds
+    a comma or would read as something else. Inside quotes, a doubled quote stands for one.
+    """
+    call = _CALL.fullmatch(text)
+    if not call:
+        raise UsageError(f"Cannot read {text!r}. Write NAME or NAME(option=value, ...).")
+    arguments: dict[str, Any] = {}
+    for argument in _items(call[2] or ""):
+        key, _, value = (part.strip() for part in argument.partition("="))
+        key = key.replace("-", "_")
+        if not (key.isidentifier() and value):
+            raise UsageError(f"Cannot read {argument!r} in {text!r}. Write option=value.")
+        if key in arguments:
+            raise UsageError(f"{text!r} sets {key} twice. Keep one.")
+        arguments[key] = _parse_value(value)
+    return call[1], arguments
+
+
+def format_call(name: str, arguments: Mapping[str, Any]) -> str:
+    """Return the text that `parse_call` reads as this name and these arguments."""
+    listed = ", ".join(f"{key}={format_value(value)}" for key, value in arguments.items())
+    return f"{name}({listed})" if arguments else name
+
+
+def format_value(value: Any) -> str:
+    """Return one value as it is written in a call."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(format_value, value))}]"
+    if isinstance(value, str) and not (
+        _BARE_TEXT.fullmatch(value) and _parse_value(value) == value
+    ):
+        return '"{}"'.format(value.replace('"', '""'))
+    return str(value)
+
+
+def split_outside_brackets(text: str, separator: str) -> list[str]:
+    """Split at each separator character that stands outside all brackets and quotes."""
+    parts = [""]
+    awaited: list[str] = []
+    for token in _TOKEN.findall(text):
+        if token in _CLOSERS:
+            awaited.append(_CLOSERS[token])
+        elif token in _CLOSERS.values() and (not awaited or awaited.pop() != token):
+            raise UsageError(f"{text!r} has a {token!r} that closes nothing. Check the brackets.")
+        if len(awaited) > _MAX_DEPTH:
+            raise UsageError(f"Brackets nest more than {_MAX_DEPTH} deep. Remove some.")
+        if token == separator and not awaited:
+            parts.append("")
+        else:
+            parts[-1] += token
+    if awaited:
+        raise UsageError(f"{text!r} lacks a closing {awaited[-1]!r}. Check the brackets.")
+    return [part.strip() for part in parts]
+
+
+def _items(text: str) -> list[str]:
+    *items, last = split_outside_brackets(text, ",")
+    return [*items, last] if last else items
+
+
+def _parse_value(text: str) -> Any:
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        return text[1:-1].replace(text[0] * 2, text[0])
+    if text[:1] in _CLOSERS and text[-1] == _CLOSERS[text[0]]:
+        return [_parse_value(item) for item in _items(text[1:-1])]
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    if _DECIMAL.fullmatch(text):
+        return float(text)
+    return _CONSTANTS.get(text.lower(), text)

@@ -16,9 +16,9 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
-from ordframe.calls import parse_call
-from ordframe.discovery import PLUGIN_FAULTS, Offer, Problem, discover, one_line
-from ordframe.errors import UsageError, unknown_name
+from ordframe.errors import PLUGIN_FAULTS, UsageError, one_line, unknown_name
+from ordframe.parameters import parse_call
+from ordframe.runtime.discovery import Offer, Problem, discover
 
 Result = TypeVar("Result")
 

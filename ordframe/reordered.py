@@ -4,10 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
-from ordframe.batch import Batch
+from ordframe.arrays import Batch, Floats, Ints, Schema
 from ordframe.learner import BaseLearner
-from ordframe.schema import Schema
 
 
 class Reordered(BaseLearner):

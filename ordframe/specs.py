@@ -6,13 +6,12 @@ import numpy as np
 from sklearn.base import clone
 
 from ordframe import registry
-from ordframe.adapter import ScikitLearner
-from ordframe.calls import format_call, parse_call, split_outside_brackets
 from ordframe.data import Dataset
-from ordframe.data.wording import excerpt, listing
-from ordframe.errors import UsageError
+from ordframe.errors import UsageError, excerpt, listing
 from ordframe.inputs.classes import Classes, detects
 from ordframe.learner import BaseLearner
+from ordframe.meta.adapter import ScikitLearner
+from ordframe.parameters import format_call, parse_call, split_outside_brackets
 from ordframe.reordered import Reordered
 
 

@@ -1,18 +1,64 @@
-"""Cross-validate the candidates on one set of rows, under one order."""
+"""Cross-validate the candidates under one order, rank them, and test whether the order helps."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import isnan
+from math import comb, isnan
+from typing import Any, Self
 
-from ordframe.analysis import benefit, effort
+import numpy as np
+
+from ordframe.analysis import effort
 from ordframe.analysis.candidates import Candidates
-from ordframe.analysis.ordering import Ordering
-from ordframe.analysis.result import OrderTest, Settings, Standing
+from ordframe.analysis.result import SIGNIFICANCE, OrderSource, OrderTest, Settings, Standing
+from ordframe.arrays import Floats
 from ordframe.data import Dataset
+from ordframe.detection import Detection
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.experiment import compare
+from ordframe.evaluation.significance import TTest
 from ordframe.evaluation.task import Task
+from ordframe.inputs.classes import DETECT, detects
+
+# A declared order with fewer violated triples than this is still close enough to use.
+_SERIOUS_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Ordering:
+    """The order's part in an analysis."""
+
+    source: OrderSource | None
+    """None for two classes."""
+    has_ranks: bool
+    """Whether the order of the results is one that distances mean something in."""
+
+    @classmethod
+    def of(cls, data: Dataset, found: Detection | None, asked: Any) -> Self:
+        """Follow the user's order, or else the declared one unless the data contradict it."""
+        if found is None:
+            return cls(None, has_ranks=False)
+        if not data.has_order:
+            return cls("detected", has_ranks=found.is_finding)
+        if asked is not None and not detects(asked):
+            return cls("declared", has_ranks=True)
+        is_credible = not contradicts_declared(found)
+        return cls("declared" if is_credible and asked is None else "detected", is_credible)
+
+    @property
+    def for_models(self) -> str | None:
+        """The `order` argument of `compare`. No model ever sees the order found on all rows."""
+        return None if self.source == "declared" else DETECT
+
+
+def contradicts_declared(found: Detection) -> bool:
+    """Return whether the data show an order, and the declared one is seriously at odds with it."""
+    declared = found.declared
+    if declared is None or found.is_declared_order or not found.is_finding:
+        return False
+    n_triples = comb(len(found.order), 3)
+    return declared.is_refuted and declared.n_violations >= _SERIOUS_SHARE * n_triples
+
 
 Progress = Callable[[int, int], None]
 
@@ -67,10 +113,10 @@ class Contest:
             return []
         learners = self.candidates.learners
         if self.test_runs > table.runs:
-            names = [name for learner in learners for name in benefit.forms(learner)]
+            names = [name for learner in learners for name in forms(learner)]
             table = self._compare(names, self.test_runs, progress)
         metrics = [self.settings.metric, "accuracy", *(["mae"] if self.ordering.has_ranks else [])]
-        return benefit.order_tests(table, learners, metrics)
+        return order_tests(table, learners, metrics)
 
     def _compare(self, names: Iterable[str], runs: int, progress: Progress | None) -> Comparison:
         return compare(
@@ -83,3 +129,44 @@ class Contest:
             metrics=[self.settings.metric],
             progress=progress,
         )
+
+
+def forms(learner: str) -> tuple[str, str, str]:
+    """Return the specs of a learner alone, under one-vs-all and under Frank-Hall."""
+    return learner, f"one-vs-all:{learner}", f"frank-hall:{learner}"
+
+
+def order_tests(
+    table: Comparison, learners: Sequence[str], metrics: Sequence[str]
+) -> list[OrderTest]:
+    """Test each learner under Frank-Hall against both of its other forms, unless one failed.
+
+    Beating the plain learner alone says nothing about the order: several stumps beat one stump
+    on any classes. One-vs-all also fits a model for each class, and knows no order.
+    """
+    failed = {failure.model for failure in table.failures}
+    pairs = {
+        (plain, metric): [table.t_test(ordinal, rival, metric)[0] for rival in (plain, one_vs_all)]
+        for plain, one_vs_all, ordinal in map(forms, learners)
+        if failed.isdisjoint((plain, one_vs_all, ordinal))
+        for metric in metrics
+    }
+    p_values = holm([_joint_p_value(*pair) for pair in pairs.values()]).tolist()
+    return [
+        OrderTest(*key, one, other, p, one.outcome if one.outcome and p <= SIGNIFICANCE else "tie")
+        for (key, (one, other)), p in zip(pairs.items(), p_values, strict=True)
+    ]
+
+
+def holm(p_values: Sequence[float]) -> Floats:
+    """Return p-values corrected for their number by Holm's step-down method. NaN counts as 1."""
+    given = np.nan_to_num(p_values, nan=1)
+    rising = np.argsort(given)
+    corrected = np.empty(len(given))
+    corrected[rising] = np.maximum.accumulate(given[rising] * np.arange(len(given), 0, -1))
+    return np.minimum(corrected, 1)
+
+
+def _joint_p_value(one: TTest, other: TTest) -> float:
+    """Both differences must be real and point the same way, so the weaker evidence counts."""
+    return max(one.p_value, other.p_value) if one.difference * other.difference > 0 else 1.0

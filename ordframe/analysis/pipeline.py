@@ -7,14 +7,12 @@ import numpy as np
 
 from ordframe.analysis import effort
 from ordframe.analysis.candidates import Candidates
-from ordframe.analysis.contest import Contest, Progress
-from ordframe.analysis.ordering import Ordering
+from ordframe.analysis.contest import Contest, Ordering, Progress
 from ordframe.analysis.result import Analysis, Settings
 from ordframe.data import Dataset
-from ordframe.data.wording import excerpt
 from ordframe.detection import detect
-from ordframe.errors import DataError
-from ordframe.evaluation.lookup import find_metric
+from ordframe.errors import DataError, excerpt
+from ordframe.evaluation.plugin import find_metric
 from ordframe.evaluation.task import load
 from ordframe.inputs.classes import detects
 from ordframe.parameters import check_whole

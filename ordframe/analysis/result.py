@@ -6,9 +6,9 @@ from typing import Any, Literal
 from ordframe.analysis.candidates import BASELINE
 from ordframe.arrays import Floats
 from ordframe.detection import Detection
-from ordframe.display import Displayable
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.significance import Outcome, TTest
+from ordframe.runtime.display import Displayable
 
 OrderSource = Literal["declared", "detected"]
 

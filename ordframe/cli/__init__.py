@@ -1,8 +1,8 @@
-"""The `ordframe` command: thin commands over the library, one module each."""
+"""The `ordframe` command: thin commands over the library."""
 
 import logging
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Annotated
 
@@ -11,20 +11,21 @@ import typer
 from ordframe import __version__
 from ordframe.errors import UsageError
 
-COMMANDS = (
-    "analyze",
-    "detect",
-    "evaluate",
-    "compare",
-    "train",
-    "predict",
-    "info",
-    "convert",
-    "plugins",
-    "verify",
-    "new-plugin",
-    "weka",
-)
+COMMANDS = {
+    "analyze": "analyze",
+    "detect": "detect",
+    "evaluate": "evaluate",
+    "compare": "compare",
+    "train": "model_files",
+    "predict": "model_files",
+    "info": "data",
+    "convert": "data",
+    "plugins": "plugins",
+    "verify": "plugins",
+    "new-plugin": "new_plugin",
+    "weka": "weka",
+}
+"""Each command's module, in the order of the help."""
 
 
 def main(words: Sequence[str] | None = None) -> None:
@@ -41,13 +42,13 @@ def main(words: Sequence[str] | None = None) -> None:
         sys.exit(f"Error: {literal(error) or 'Out of memory.'}")
 
 
-def _app(commands: Sequence[str]) -> typer.Typer:
+def _app(commands: Iterable[str]) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
     for command in commands:
-        name = command.replace("-", "_")
-        module = import_module(f"ordframe.cli.{name}")
-        app.command(command, **getattr(module, "SETTINGS", {}))(getattr(module, name))
+        module = import_module(f"ordframe.cli.{COMMANDS[command]}")
+        function = getattr(module, command.replace("-", "_"))
+        app.command(command, **getattr(module, "SETTINGS", {}))(function)
     return app
 
 

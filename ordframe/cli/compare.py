@@ -69,11 +69,12 @@ def compare(
 
     Example: ordframe compare arff_samples/lev.arff --model stump --model local:stump
     """
-    from ordframe import evaluation
+    from ordframe.evaluation import experiment
+    from ordframe.evaluation.cache import default_folder
     from ordframe.evaluation.comparison import check_level
-    from ordframe.evaluation.journal import default_folder
-    from ordframe.report import console, results
-    from ordframe.report.tables import View
+    from ordframe.report import comparison as results
+    from ordframe.report import console
+    from ordframe.report.comparison_tables import View
 
     check_level("significance", significance)
     if baseline is not None and baseline not in model:
@@ -90,7 +91,7 @@ def compare(
     datasets = [options.load(file) for file in files]
     cache = None if no_cache else cache or default_folder()
     with _telling_how_to_resume(cache), console.progress_bar("Comparing") as progress:
-        table = evaluation.compare(
+        table = experiment.compare(
             model,
             datasets,
             runs,

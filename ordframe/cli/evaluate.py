@@ -37,9 +37,9 @@ def evaluate(
 
     Example: ordframe evaluate arff_samples/lev.arff --model frank-hall:reptree
     """
-    from ordframe import evaluation
     from ordframe.data import write_csv
-    from ordframe.evaluation.lookup import find_metric
+    from ordframe.evaluation import single
+    from ordframe.evaluation.plugin import find_metric
     from ordframe.report import console
     from ordframe.report.evaluation import prediction_rows, show
 
@@ -56,11 +56,9 @@ def evaluate(
     with console.progress_bar("Evaluating") as progress:
         if test:
             held_out = options.read(test, expected=[*data.features, data.target])
-            result = evaluation.evaluate(model, data, held_out, order=order)
+            result = single.evaluate(model, data, held_out, order=order)
         else:
-            result = evaluation.cross_validate(
-                model, data, order=order, progress=progress, **dealing
-            )
+            result = single.cross_validate(model, data, order=order, progress=progress, **dealing)
     if not (result.n_scored or predictions):
         raise DataError(
             f"No row of {test} has a class in the column {data.target.name!r}. "

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ordframe.errors import UsageError
-from ordframe.files import check_writable
+from ordframe.runtime.files import check_writable
 
 _NOT_CSV = (".arff", ".gz", ".json", ".parquet", ".tsv", ".xls", ".xlsx")
 

@@ -26,7 +26,7 @@ def weka(
 
     Example: ordframe weka weka.classifiers.trees.REPTree -t arff_samples/esl.arff -M 5
     """
-    from ordframe.report.weka import show_flags, show_report
+    from ordframe.report.console import show_flags, show_report
     from ordframe.weka.command import read_command
 
     if _HELP_FLAGS.intersection(words):

@@ -11,8 +11,7 @@ from ordframe.arrays import Floats
 from ordframe.data.attribute import Attribute
 from ordframe.data.binning import bin_codes, bin_labels
 from ordframe.data.labels import matches, numbers_as_labels, recoded, used_codes
-from ordframe.data.wording import excerpt, listing
-from ordframe.errors import DataError
+from ordframe.errors import DataError, excerpt, listing
 
 if TYPE_CHECKING:
     from ordframe.data.dataset import Dataset

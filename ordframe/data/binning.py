@@ -8,8 +8,8 @@ import numpy as np
 
 from ordframe.arrays import Floats
 from ordframe.data.attribute import Attribute
-from ordframe.data.wording import excerpt, number_text
-from ordframe.errors import DataError, UsageError, unknown_name
+from ordframe.data.labels import number_text
+from ordframe.errors import DataError, UsageError, excerpt, unknown_name
 
 MAX_BINS = 1000
 

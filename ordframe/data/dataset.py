@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, Schema
 from ordframe.data import labels
 from ordframe.data.alignment import aligned
 from ordframe.data.attribute import Attribute
@@ -17,10 +17,8 @@ from ordframe.data.binning import binned
 from ordframe.data.dates import to_datetime
 from ordframe.data.storage import RowBlocks
 from ordframe.data.target import as_classes, lookalike_notes
-from ordframe.data.wording import excerpt, listing
-from ordframe.errors import DataError, UsageError
-from ordframe.files import FilePath
-from ordframe.schema import Schema
+from ordframe.errors import DataError, UsageError, excerpt, listing
+from ordframe.runtime.files import FilePath
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -252,7 +250,7 @@ class Dataset:
 
     def to_pandas(self) -> "pd.DataFrame":
         """Return all columns, with ordered classes as an ordered Categorical, and no weights."""
-        from ordframe.data.tables.frames import to_pandas
+        from ordframe.data.frames import to_pandas
 
         return to_pandas(self)
 
@@ -265,7 +263,7 @@ class Dataset:
         weights: ArrayLike | None = None,
     ) -> "Dataset":
         """Return a frame's columns. The class order is `order`, or an ordered Categorical's."""
-        from ordframe.data.tables.frames import from_pandas
+        from ordframe.data.frames import from_pandas
 
         data = from_pandas(frame, weights)
         data = data if target is None else data.with_target(target)
@@ -273,14 +271,14 @@ class Dataset:
 
     def to_liac(self) -> dict[str, Any]:
         """Return the dictionary that liac-arff's `dump` takes."""
-        from ordframe.data.arff.liac import to_liac
+        from ordframe.data.formats.arff.liac import to_liac
 
         return to_liac(self)
 
     @staticmethod
     def from_liac(content: Mapping[str, Any], target: str | None = None) -> "Dataset":
         """Return the data in a dictionary from liac-arff's `load`."""
-        from ordframe.data.arff.liac import from_liac
+        from ordframe.data.formats.arff.liac import from_liac
 
         data = from_liac(content)
         return data if target is None else data.with_target(target)

@@ -4,8 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from itertools import zip_longest
 
-from ordframe.data.wording import excerpt
-from ordframe.errors import DataError
+from ordframe.errors import DataError, excerpt
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)

@@ -1,6 +1,7 @@
 """Recode a nominal column: match its labels to others, put them in order, merge them."""
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
@@ -10,8 +11,7 @@ import numpy as np
 
 from ordframe.arrays import Floats
 from ordframe.data.attribute import Attribute
-from ordframe.data.wording import excerpt, folded, listing, number_text
-from ordframe.errors import UsageError
+from ordframe.errors import UsageError, excerpt, listing
 
 Coded = tuple[Attribute, Floats]
 """A column with its declaration."""
@@ -129,3 +129,18 @@ def merged(attribute: Attribute, codes: Floats, group: Sequence[str], name: str 
         raise UsageError(f"There is a class {excerpt(label)} already. Give the merge another name.")
     moves = [min(code, first) + max(code - last, 0) for code in range(len(labels))]
     return replace(attribute, labels=new_labels, cuts=None), recoded(codes, moves)
+
+
+def number_text(value: float) -> str:
+    """Return the shortest text that reads back as `value`, with no '.0' on a whole number."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def label_text(value: object) -> str:
+    """Return any value as a label, so that 3 and 3.0 are the same one."""
+    return number_text(value) if isinstance(value, float) else str(value)
+
+
+def folded(label: str) -> str:
+    """Return a label without its case, spacing, Unicode form and any final period."""
+    return "".join(unicodedata.normalize("NFKC", label).split()).casefold().removesuffix(".")

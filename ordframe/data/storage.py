@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.parallel import thread_map
+from ordframe.runtime.threads import thread_map
 
 
 @dataclass(frozen=True)

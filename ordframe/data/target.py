@@ -7,9 +7,8 @@ import numpy as np
 
 from ordframe.arrays import Floats
 from ordframe.data.attribute import Attribute
-from ordframe.data.labels import Coded, numbers_as_labels, texts_as_labels
-from ordframe.data.wording import excerpt, folded, listing
-from ordframe.errors import DataError
+from ordframe.data.labels import Coded, folded, numbers_as_labels, texts_as_labels
+from ordframe.errors import DataError, excerpt, listing
 
 MAX_UNDECLARED_CLASSES = 30
 _ALWAYS_FEW = 10

@@ -1,4 +1,4 @@
-"""Where the classes lie along the order's axis.
+"""Where the classes lie along the axis of their order, and which features follow it.
 
 Scores are read as squared distances between points. The axis is the direction in which those
 points move as their rank rises.
@@ -8,6 +8,9 @@ import numpy as np
 
 from ordframe.arrays import Floats, Ints
 from ordframe.detection.evidence import Evidence
+from ordframe.detection.method import Method
+from ordframe.detection.result import FeatureTrend
+from ordframe.detection.samples import Samples
 
 _TAIL = 0.025
 
@@ -37,3 +40,35 @@ def _projections(matrix: Floats, order: Ints) -> Floats:
     ranks = np.argsort(order) - (len(order) - 1) / 2
     projections: Floats = -matrix @ ranks
     return projections - float(projections.mean())
+
+
+_MOST_ROWS = 10_000
+_TINY = np.finfo(np.float64).tiny
+
+
+def trends(samples: Samples, order: Ints, names: list[str], method: Method) -> list[FeatureTrend]:
+    """Correlate each column with the rank of the class, on a fixed sample of a large table."""
+    n_rows = len(samples.y)
+    rows = np.random.default_rng(0).choice(n_rows, min(n_rows, _MOST_ROWS), replace=False)
+    columns, weights = samples.X.take(rows, axis=0), samples.weights[rows]
+    ranks = np.argsort(order)[samples.y[rows]].astype(np.float64)
+    if method.measure.features == "nominal":
+        columns = np.column_stack([_label_means(codes, ranks, weights) for codes in columns.T])
+    shares = weights / weights.sum()
+    correlations = shares * _z_scores(ranks[:, None], shares)[:, 0] @ _z_scores(columns, shares)
+    strongest = np.argsort(-np.abs(correlations), kind="stable")
+    return [FeatureTrend(names[column], float(correlations[column])) for column in strongest]
+
+
+def _label_means(codes: Floats, ranks: Floats, weights: Floats) -> Floats:
+    """Return the mean rank of each row's label, whose correlation is the correlation ratio."""
+    labels = codes.astype(np.int64)
+    totals = np.bincount(labels, weights * ranks)
+    return np.asarray(totals[labels] / np.bincount(labels, weights)[labels])
+
+
+def _z_scores(columns: Floats, shares: Floats) -> Floats:
+    centred = columns - columns[0]
+    centred /= np.abs(centred).max(axis=0).clip(_TINY)
+    centred -= shares @ centred
+    return np.asarray(centred / np.sqrt(shares @ np.square(centred)).clip(_TINY))

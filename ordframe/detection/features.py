@@ -4,15 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ordframe.arrays import Floats
+from ordframe.arrays import Floats, Schema
 from ordframe.data import Attribute
 from ordframe.data.binning import bin_codes, binned
-from ordframe.data.wording import counted, listing
 from ordframe.detection.method import Method
 from ordframe.detection.task import Task
 from ordframe.encoding import MAX_INDICATORS, Encoding
-from ordframe.errors import DataError
-from ordframe.schema import Schema
+from ordframe.errors import DataError, counted, listing
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, Schema
 from ordframe.detection import axis, features
 from ordframe.detection.arrangements import arrangements
-from ordframe.detection.chains import longest_chains
-from ordframe.detection.checks import Checker
+from ordframe.detection.axis import trends
+from ordframe.detection.checks import Checker, longest_chains
 from ordframe.detection.evidence import Evidence
 from ordframe.detection.method import DEFAULT_MEASURE, DEFAULT_SCALE, Method
 from ordframe.detection.nearest import nearest_order, oriented
@@ -18,11 +18,9 @@ from ordframe.detection.resampling import DEFAULT_RESAMPLES, Resampler
 from ordframe.detection.result import Detection, Label, OrderCheck, Swap, Verdict
 from ordframe.detection.samples import Samples
 from ordframe.detection.task import Task, check_class_limit
-from ordframe.detection.trends import trends
 from ordframe.detection.triples import comparable, reordered, violation_share
 from ordframe.lsm import LSM
 from ordframe.parameters import check_whole
-from ordframe.schema import Schema
 
 
 def detect(

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ordframe.arrays import Floats
-from ordframe.display import Displayable
+from ordframe.runtime.display import Displayable
 
 Label = Any
 Verdict = Literal["ordinal", "ambiguous", "not-ordinal"]

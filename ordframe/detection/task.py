@@ -7,12 +7,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, Schema
 from ordframe.data import Attribute, Dataset, read
-from ordframe.data.wording import counted, excerpt, listing
 from ordframe.detection.result import Label
-from ordframe.errors import DataError, UsageError, unknown_name
-from ordframe.schema import Schema
+from ordframe.errors import DataError, UsageError, counted, excerpt, listing, unknown_name
 
 MAX_CLASSES = 250
 

@@ -6,12 +6,11 @@ from functools import cache
 
 from threadpoolctl import ThreadpoolController
 
-from ordframe.arrays import Floats, Ints
-from ordframe.batch import Batch
+from ordframe.arrays import Batch, Floats, Ints
 from ordframe.evaluation.task import Fold, Task
 from ordframe.learner import BaseLearner, checked_probabilities
-from ordframe.parallel import blocks, thread_count
 from ordframe.reordered import Reordered
+from ordframe.runtime.threads import blocks, thread_count
 
 # A batch holds 16 bytes for each training row of each fold, and models add to that.
 _BATCH_ROWS = 2_000_000

@@ -1,18 +1,62 @@
 """The per-fold results of an experiment, and the statistics that compare its models."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.display import Displayable
+from ordframe.data import Attribute, Dataset
 from ordframe.errors import UsageError, unknown_name
-from ordframe.evaluation.lookup import find_metric
-from ordframe.evaluation.scores import FoldScores
+from ordframe.evaluation.plugin import find_metric
 from ordframe.evaluation.significance import Estimate, Ranking, TTest, ranking, t_test
+from ordframe.metric import ConfusionMetric, Metric, Predictions
+from ordframe.runtime.display import Displayable
+
+
+@dataclass(frozen=True, eq=False)
+class FoldScores:
+    """One model's folds on one data set."""
+
+    confusions: Floats
+    """Indexed [fold, actual, predicted]."""
+    measured: Mapping[str, Floats]
+    """Per fold, the metrics that need more than the confusion matrix."""
+
+    @classmethod
+    def measure(
+        cls, predictions: Predictions, starts: Ints, metrics: Mapping[str, Metric]
+    ) -> "FoldScores":
+        """Score the folds `predictions[starts[f]:starts[f + 1]]`."""
+        measured = {name: m.score_folds(predictions, starts) for name, m in metrics.items()}
+        return cls(predictions.confusions(starts), measured)
+
+    @classmethod
+    def joined(cls, parts: Sequence["FoldScores"]) -> "FoldScores":
+        """Put folds one after another."""
+        if len(parts) == 1:
+            return parts[0]
+        names = parts[0].measured
+        return cls(
+            np.concatenate([part.confusions for part in parts]),
+            {name: np.concatenate([part.measured[name] for part in parts]) for name in names},
+        )
+
+    def of(self, name: str, metric: Metric) -> Floats:
+        """Return the metric of that name for each fold, NaN for a fold without labelled rows."""
+        if isinstance(metric, ConfusionMetric):
+            scores = np.full(len(self.confusions), np.nan)
+            has_rows = self.confusions.any(axis=(1, 2))
+            scores[has_rows] = metric.from_confusions(self.confusions[has_rows])
+            return scores
+        if name not in self.measured:
+            raise UsageError(
+                f"The metric {name!r} needs each row's prediction, which an experiment does not "
+                f"keep. Ask for it beforehand: compare(..., metrics=[{name!r}])."
+            )
+        return self.measured[name]
 
 
 @dataclass(frozen=True)
@@ -179,3 +223,37 @@ def check_level(name: str, level: float) -> None:
     """Refuse a significance or confidence level that is no probability."""
     if not 0 < level < 1:
         raise UsageError(f"The {name} level must lie between 0 and 1, not {level}.")
+
+
+_WEKA_NAMES = {
+    "accuracy": "Percent_correct",
+    "kappa": "Kappa_statistic",
+    "probability_mae": "Mean_absolute_error",
+    "probability_rmse": "Root_mean_squared_error",
+}
+
+
+def per_fold(table: Comparison, metric: str = "accuracy") -> Dataset:
+    """Return a row for each data set, model, run and fold, which Weka's tester can load as ARFF.
+
+    After Weka's keys, sizes and measures come the rank `mae`, and `metric` if it is yet another.
+    """
+    shape = len(table.datasets), len(table.models), table.runs, table.folds
+    dataset, model, run, fold = np.indices(shape).reshape(4, -1)
+    test_sizes = table.test_sizes[dataset, fold]
+    numbers = {
+        "Number_of_training_instances": table.test_sizes.sum(axis=1)[dataset] - test_sizes,
+        "Number_of_testing_instances": test_sizes,
+    }
+    for name in dict.fromkeys([*_WEKA_NAMES, *(["mae"] if any(table.has_order) else []), metric]):
+        scale = 100 if name == "accuracy" else 1
+        numbers[_WEKA_NAMES.get(name, name)] = scale * table.scores(name).ravel()
+    attributes = [
+        Attribute("Key_Dataset", "nominal", list(table.datasets)),
+        Attribute("Key_Run", "nominal", [str(table.seed + each) for each in range(table.runs)]),
+        Attribute("Key_Fold", "nominal", [str(1 + each) for each in range(table.folds)]),
+        Attribute("Key_Scheme", "nominal", list(table.models)),
+        *map(Attribute, numbers),
+    ]
+    values = np.column_stack([dataset, run, fold, model, *numbers.values()])
+    return Dataset("ordframe-experiment", attributes, values, np.ones(len(values)))

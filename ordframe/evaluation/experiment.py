@@ -12,20 +12,18 @@ import numpy as np
 from ordframe.arrays import Ints
 from ordframe.data import Dataset
 from ordframe.errors import UsageError
+from ordframe.evaluation.cache import Fingerprints, Journal, open_folder
 from ordframe.evaluation.cluster import run_on_cluster
 from ordframe.evaluation.comparison import Comparison, Failure
-from ordframe.evaluation.fingerprint import Fingerprints
-from ordframe.evaluation.journal import Journal, open_folder
 from ordframe.evaluation.local import run_locally
-from ordframe.evaluation.lookup import find_metric
 from ordframe.evaluation.plan import Plan
-from ordframe.evaluation.plugin import BUILT_IN
+from ordframe.evaluation.plugin import BUILT_IN, find_metric
 from ordframe.evaluation.runs import Protocol, explain
 from ordframe.evaluation.task import Task, build, check_seed, load
-from ordframe.files import FilePath
 from ordframe.learner import BaseLearner
 from ordframe.metric import ConfusionMetric
 from ordframe.parameters import check_whole
+from ordframe.runtime.files import FilePath
 from ordframe.specs import array_model, describe
 
 MAX_CONFUSION_CELLS = 50_000_000

@@ -9,7 +9,7 @@ from ordframe.evaluation.answers import answer_fold
 from ordframe.evaluation.plan import Plan
 from ordframe.evaluation.processes import Processes
 from ordframe.evaluation.runs import Protocol, explain
-from ordframe.parallel import thread_map
+from ordframe.runtime.threads import thread_map
 
 # Ctrl-C waits for the runs that threads have begun, so only short ones go to threads.
 _SHORT_RUN_SECONDS = 0.5

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from ordframe.evaluation.answers import is_batched
-from ordframe.evaluation.journal import Journal
+from ordframe.evaluation.cache import Journal
+from ordframe.evaluation.comparison import FoldScores
 from ordframe.evaluation.runs import Outcome
-from ordframe.evaluation.scores import FoldScores
 from ordframe.evaluation.task import Task
 from ordframe.learner import BaseLearner
 

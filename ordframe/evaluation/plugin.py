@@ -1,6 +1,9 @@
-"""Registers the built-in metrics."""
+"""The names of the built-in metrics, and the way from a name to a metric."""
 
+from ordframe import registry
+from ordframe.errors import UsageError
 from ordframe.hookspecs import Entries, hookimpl
+from ordframe.metric import Metric
 
 BUILT_IN = {
     "accuracy": "Accuracy",
@@ -24,3 +27,14 @@ BUILT_IN = {
 @hookimpl
 def ordframe_metrics() -> Entries:
     return {name: f"ordframe.evaluation.metrics:{cls}" for name, cls in BUILT_IN.items()}
+
+
+def find_metric(name: str, *, has_order: bool = True) -> Metric:
+    """Return the registered metric."""
+    metric: Metric = registry.metrics.create(name)
+    if metric.uses_order and not has_order:
+        raise UsageError(
+            f"The metric {name!r} needs the order of the classes. "
+            "Give it with --order low,medium,high (in Python, data.with_order([...]))."
+        )
+    return metric

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 
-from ordframe.parallel import thread_count
 from ordframe.registry import with_registered
+from ordframe.runtime.threads import thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

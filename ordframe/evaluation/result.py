@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.display import Displayable
-from ordframe.evaluation.lookup import find_metric
-from ordframe.evaluation.plugin import BUILT_IN
+from ordframe.evaluation.plugin import BUILT_IN, find_metric
 from ordframe.metric import Predictions
+from ordframe.runtime.display import Displayable
 
 
 @dataclass(frozen=True, eq=False, repr=False)

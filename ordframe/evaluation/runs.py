@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
-from ordframe.batch import starts_of
+from ordframe.arrays import Floats, Ints, starts_of
 from ordframe.errors import UsageError
 from ordframe.evaluation.answers import Answers, answer_batch, answer_fold, batches, is_batched
-from ordframe.evaluation.scores import FoldScores
+from ordframe.evaluation.comparison import FoldScores
 from ordframe.evaluation.task import Task
 from ordframe.learner import BaseLearner
 from ordframe.metric import Metric, Predictions

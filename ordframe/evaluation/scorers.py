@@ -7,9 +7,8 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from ordframe.arrays import Bools, Floats, Ints
-from ordframe.data.wording import counted, listing
-from ordframe.errors import DataError, UsageError
-from ordframe.evaluation.lookup import find_metric
+from ordframe.errors import DataError, UsageError, counted, listing
+from ordframe.evaluation.plugin import find_metric
 from ordframe.inputs.classes import Classes, check_order, detects
 from ordframe.inputs.training import read_target
 from ordframe.metric import Metric, Predictions

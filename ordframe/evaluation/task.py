@@ -8,16 +8,13 @@ from typing import Any
 import numpy as np
 
 from ordframe import specs
-from ordframe.arrays import Bools, Floats, Ints
-from ordframe.batch import Batch
+from ordframe.arrays import Batch, Bools, Floats, Ints, Schema
 from ordframe.data import Attribute, Dataset, read
-from ordframe.data.wording import excerpt
-from ordframe.errors import DataError, UsageError
+from ordframe.errors import DataError, UsageError, excerpt
+from ordframe.evaluation.folds import weka_folds
 from ordframe.inputs.classes import DETECT, MAX_CLASSES, Classes, check_order, detects
 from ordframe.learner import BaseLearner
 from ordframe.parameters import check_whole
-from ordframe.schema import Schema
-from ordframe.stratify import weka_folds
 
 Fold = tuple[Ints, Ints]
 """Training rows and test rows."""

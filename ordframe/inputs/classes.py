@@ -12,9 +12,8 @@ from sklearn.utils.validation import column_or_1d
 
 from ordframe.arrays import Ints
 from ordframe.data import Attribute, Dataset
-from ordframe.data.labels import matches
-from ordframe.data.wording import label_text, listing
-from ordframe.errors import DataError, UsageError
+from ordframe.data.labels import label_text, matches
+from ordframe.errors import DataError, UsageError, listing
 
 DETECT = "detect"
 MAX_CLASSES = 1000

@@ -9,8 +9,7 @@ from sklearn.utils.validation import validate_data
 
 from ordframe.arrays import Floats
 from ordframe.data import Attribute, Dataset
-from ordframe.data.wording import excerpt, listing
-from ordframe.errors import DataError
+from ordframe.errors import DataError, excerpt, listing
 from ordframe.inputs.frames import declare_columns, read_columns
 
 

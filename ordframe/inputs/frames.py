@@ -9,11 +9,10 @@ from pandas.api.types import infer_dtype
 
 from ordframe.arrays import Floats
 from ordframe.data import Attribute
-from ordframe.data.labels import matches, recoded
-from ordframe.data.tables.cells import MISSING_NUMBER, MISSING_TEXT
-from ordframe.data.tables.columns import text_column
-from ordframe.data.wording import excerpt, label_text, listing
-from ordframe.errors import DataError
+from ordframe.data.cells import MISSING_NUMBER, MISSING_TEXT
+from ordframe.data.columns import text_column
+from ordframe.data.labels import label_text, matches, recoded
+from ordframe.errors import DataError, excerpt, listing
 
 _DURATIONS = {"timedelta64", "timedelta"}
 _NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", *_DURATIONS}

@@ -6,11 +6,10 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_array
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, Schema
 from ordframe.data import Attribute, Dataset
 from ordframe.errors import DataError
 from ordframe.inputs.classes import Classes
-from ordframe.schema import Schema
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints
-from ordframe.kernels.nearest import Leaves, search
-from ordframe.schema import Schema
+from ordframe.arrays import Bools, Floats, Ints, Schema
+from ordframe.runtime.kernels.nearest import Leaves, search
 
 DISTANCES = ("euclidean", "manhattan")
 

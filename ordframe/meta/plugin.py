@@ -6,8 +6,8 @@ from ordframe.hookspecs import Entries, hookimpl
 @hookimpl
 def ordframe_wrappers() -> Entries:
     return {
-        "frank-hall": "ordframe.meta.frank_hall:FrankHallClassifier",
+        "frank-hall": "ordframe.meta.decomposition:FrankHallClassifier",
         "local": "ordframe.meta.local:LocalOrdinalClassifier",
         "lwl": "ordframe.meta.local:LocallyWeightedClassifier",
-        "one-vs-all": "ordframe.meta.one_vs_all:OneVsAllClassifier",
+        "one-vs-all": "ordframe.meta.decomposition:OneVsAllClassifier",
     }

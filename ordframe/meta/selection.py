@@ -6,11 +6,10 @@ estimates probabilities from dozens of rows, so these methods keep the shape of 
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints
-from ordframe.meta.neighbourhoods import distinct_rows
+from ordframe.arrays import Bools, Floats, Ints, Schema
+from ordframe.meta.local import distinct_rows
 from ordframe.meta.neighbours import NeighbourIndex
-from ordframe.parallel import blocks, thread_map
-from ordframe.schema import Schema
+from ordframe.runtime.threads import blocks, thread_map
 
 SELECTIONS = ("edit", "halve")
 

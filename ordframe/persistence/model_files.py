@@ -5,14 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from ordframe.data import Attribute
-from ordframe.data.wording import listing
-from ordframe.discovery import one_line
-from ordframe.errors import DataError, UsageError
-from ordframe.files import FilePath, atomic_write
+from ordframe.errors import DataError, UsageError, listing, one_line
 from ordframe.learner import BaseLearner
 from ordframe.persistence.archive import read_state, write_archive
 from ordframe.persistence.portable import portable
 from ordframe.persistence.trust import refused_types
+from ordframe.runtime.files import FilePath, atomic_write
 from ordframe.specs import describe
 
 

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.special import expit, softmax
 
-from ordframe.arrays import Bools, Floats, Ints
-from ordframe.batch import starts_of
-from ordframe.compiled import kernel
+from ordframe.arrays import Bools, Floats, Ints, starts_of
+from ordframe.runtime.compiled import kernel
 
 _LEAF = -1
 

@@ -2,14 +2,13 @@
 
 from ordframe.analysis import Analysis, OrderTest, Standing
 from ordframe.analysis.candidates import BASELINE
-from ordframe.analysis.ordering import contradicts_declared
+from ordframe.analysis.contest import contradicts_declared
 from ordframe.analysis.result import SIGNIFICANCE
-from ordframe.data.wording import counted, excerpt
-from ordframe.evaluation.lookup import find_metric
+from ordframe.errors import counted, excerpt
+from ordframe.evaluation.plugin import find_metric
 from ordframe.report import detection
 from ordframe.report.console import literal, say, stdout, table
-from ordframe.report.figures import bounded, metric_text, score_text
-from ordframe.report.section import Section
+from ordframe.report.prose import Section, bounded, metric_text, score_text
 
 ORDER_QUESTION = "Are the classes ordered?"
 _MEANINGS = {

@@ -8,6 +8,7 @@ import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from importlib.resources import files
 from itertools import accumulate
 from typing import Any
 
@@ -129,3 +130,12 @@ def _plain(value: Any) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else json.dumps(value)
     return value
+
+
+def show_report(report: str) -> None:
+    """Print a report with its tabs and line ends, and other control characters spelled out."""
+    print(re.sub(r"[^\t\n]+", lambda text: literal(text[0]), report), end="")
+
+
+def show_flags() -> None:
+    print(files("ordframe.weka").joinpath("flags.txt").read_text("utf-8"), end="")

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from rich.text import Text
 
-from ordframe.data.wording import counted
 from ordframe.detection import Detection, OrderCheck, Swap
 from ordframe.detection.evidence import LEAST_RESAMPLES
 from ordframe.detection.resampling import LEAST_ROWS
 from ordframe.detection.result import Label
+from ordframe.errors import counted
 from ordframe.report.console import say, stdout, table_parts
 
 _MOST_NAMED = 3

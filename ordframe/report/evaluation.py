@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from ordframe.data.wording import counted
-from ordframe.evaluation.lookup import find_metric
+from ordframe.errors import counted
+from ordframe.evaluation.plugin import find_metric
 from ordframe.evaluation.result import Evaluation
 from ordframe.report import console
 

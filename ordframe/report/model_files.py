@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ordframe.data import csv_text
-from ordframe.data.wording import counted
+from ordframe.errors import counted
 from ordframe.persistence.applying import Applied
-from ordframe.report.console import say, stderr
-from ordframe.report.weka import show_report
+from ordframe.report.console import say, show_report, stderr
 
 
 def show_saved(saved: Mapping[str, Any]) -> None:

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
-from ordframe.batch import Batch
+from ordframe.arrays import Batch, Floats, Ints
 from ordframe.learner import BaseLearner
 from ordframe.testing.fitting import fit, predict, require_same
 from ordframe.testing.strategies import LearningTask

@@ -8,7 +8,7 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from ordframe.discovery import one_line
+from ordframe.errors import one_line
 
 Case = dict[str, Any]
 """The arguments of a test, by name."""

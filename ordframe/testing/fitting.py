@@ -1,7 +1,11 @@
-"""Fit a learner to a task, and compare two ways of getting its probabilities."""
+"""Fit a learner to a task, pickle it, and compare two ways of getting its probabilities."""
 
+import io
+import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
+from typing import TypeVar
 
 import numpy as np
 
@@ -40,3 +44,39 @@ def difference(first: Floats, second: Floats) -> str | None:
         return f"shape {first.shape}, then shape {second.shape}"
     rows = np.nonzero(~np.isclose(first, second, rtol=0, atol=ROUNDING, equal_nan=True))[0]
     return f"{first[rows[0]].tolist()}, then {second[rows[0]].tolist()}" if len(rows) else None
+
+
+Value = TypeVar("Value")
+
+
+def through_pickle(value: Value) -> Value:
+    """Return the value after pickling and unpickling."""
+    classes: list[type] = []
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, position: int) -> type:
+            return classes[position]
+
+    restored: Value = Unpickler(io.BytesIO(_dump(value, classes))).load()
+    return restored
+
+
+def snapshot(value: object) -> dict[str, bytes]:
+    """Return the bytes of each attribute that can be pickled."""
+    state = {}
+    for name, part in vars(value).items():
+        with suppress(Exception):  # Pickling runs the plugin's own code, which may raise anything.
+            state[name] = _dump(part, [])
+    return state
+
+
+def _dump(value: object, classes: list[type]) -> bytes:
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, part: object) -> int | None:
+            if not isinstance(part, type):
+                return None
+            classes.append(part)
+            return len(classes) - 1
+
+    Pickler(stream := io.BytesIO()).dump(value)
+    return stream.getvalue()

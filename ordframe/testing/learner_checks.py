@@ -13,8 +13,15 @@ from ordframe.arrays import Floats, Ints
 from ordframe.learner import BaseLearner
 from ordframe.testing.batch_checks import batched_equals_looped
 from ordframe.testing.check import Case, Check, Demand, Inconclusive, Suite, Violation, presuming
-from ordframe.testing.fitting import ROUNDING, difference, fit, predict, require_same
-from ordframe.testing.pickling import snapshot, through_pickle
+from ordframe.testing.fitting import (
+    ROUNDING,
+    difference,
+    fit,
+    predict,
+    require_same,
+    snapshot,
+    through_pickle,
+)
 from ordframe.testing.strategies import LearningTask, learning_tasks
 
 

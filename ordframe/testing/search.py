@@ -18,7 +18,7 @@ from hypothesis import Phase, Verbosity, find, settings
 from hypothesis.errors import Flaky, NoSuchExample
 from hypothesis.strategies import SearchStrategy
 
-from ordframe.discovery import PLUGIN_FAULTS, one_line
+from ordframe.errors import PLUGIN_FAULTS, one_line
 from ordframe.testing.check import Case, Check, Demand, Inconclusive, Violation
 
 

@@ -14,9 +14,8 @@ from typing import Literal, Self
 import numpy as np
 from hypothesis import strategies as st
 
-from ordframe.arrays import Bools, Floats, Ints
+from ordframe.arrays import Bools, Floats, Ints, Schema
 from ordframe.data import Attribute, Dataset
-from ordframe.schema import Schema
 
 Features = Literal["numeric", "nominal"]
 

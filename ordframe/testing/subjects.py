@@ -9,10 +9,9 @@ from types import ModuleType
 from typing import Any
 
 from ordframe import registry
-from ordframe.calls import parse_call, split_outside_brackets
-from ordframe.discovery import PLUGIN_FAULTS, one_line
-from ordframe.errors import UsageError, unknown_name
+from ordframe.errors import PLUGIN_FAULTS, UsageError, one_line, unknown_name
 from ordframe.lsm import LSM
+from ordframe.parameters import parse_call, split_outside_brackets
 
 KINDS = ("measure", "learner")
 

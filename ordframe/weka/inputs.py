@@ -9,8 +9,7 @@ import numpy as np
 from ordframe.data import Dataset, read
 from ordframe.data.attribute import Attribute
 from ordframe.data.labels import reordered
-from ordframe.data.wording import listing
-from ordframe.errors import DataError, UsageError
+from ordframe.errors import DataError, UsageError, listing
 from ordframe.learner import BaseLearner
 from ordframe.persistence import load
 from ordframe.specs import describe

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ordframe.data import Attribute, Dataset, csv_text
-from ordframe.data.arff.tokens import MISSING, quote
 from ordframe.data.dates import DateFormat
+from ordframe.data.formats.arff.tokens import MISSING, quote
 from ordframe.errors import UsageError
 from ordframe.weka import printers
 from ordframe.weka.numbers import trimmed

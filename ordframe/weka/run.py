@@ -7,13 +7,12 @@ from functools import cached_property, partial
 
 from ordframe import persistence, specs
 from ordframe.data import Dataset
-from ordframe.files import atomic_write
 from ordframe.learner import BaseLearner
+from ordframe.runtime.files import atomic_write
 from ordframe.weka import trial
 from ordframe.weka.command import Command
-from ordframe.weka.costs import read_costs
 from ordframe.weka.inputs import load_model, read_test, read_training
-from ordframe.weka.matrices import confusion_text, costs_text
+from ordframe.weka.matrices import confusion_text, costs_text, read_costs
 from ordframe.weka.models import model_text
 from ordframe.weka.numbers import trimmed
 from ordframe.weka.predictions import predictions_text

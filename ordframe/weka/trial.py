@@ -9,12 +9,12 @@ import numpy as np
 from ordframe.arrays import Bools, Floats, Ints
 from ordframe.data import Dataset
 from ordframe.errors import UsageError
-from ordframe.evaluation import cross_validate, evaluate
+from ordframe.evaluation.folds import shuffled
 from ordframe.evaluation.result import Evaluation
+from ordframe.evaluation.single import cross_validate, evaluate
 from ordframe.learner import BaseLearner
 from ordframe.metric import Predictions
 from ordframe.specs import as_learner
-from ordframe.stratify import shuffled
 from ordframe.weka.command import Holdout
 
 FOLDS = "cross-validation"

@@ -8,14 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
-from ordframe.batch import Batch
+from ordframe.arrays import Batch, Floats, Ints, Schema
 from ordframe.learner import BaseLearner
-from ordframe.parallel import blocks, interruptibly, thread_map
-from ordframe.schema import Schema
+from ordframe.runtime.threads import blocks, interruptibly, thread_map
 from ordframe_learners.kernels import zero_r
-from ordframe_learners.kernels.loop import task_loop
-from ordframe_learners.kernels.tables import Table, Tables, fill_columns, table_of
+from ordframe_learners.kernels.tables import Table, Tables, fill_columns, table_of, task_loop
 
 # A cell is one value of one row.
 _CELLS_PER_CALL = 2**17

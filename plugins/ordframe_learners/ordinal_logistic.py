@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, Schema
 from ordframe.encoding import Standardised
 from ordframe.errors import DataError
 from ordframe.ordinal import OrdinalLearner
 from ordframe.parameters import check_positive
-from ordframe.schema import Schema
 from ordframe_learners.cumulative_link import CumulativeLink, class_probabilities, row_space
 
 _MOST_COEFFICIENTS = 10_000  # Each Newton step takes time in proportion to their cube.

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.kernels.shuffling import first_state
-from ordframe.parallel import thread_count, thread_map
 from ordframe.parameters import check_flag, check_not_negative, check_whole
+from ordframe.runtime.kernels.shuffling import first_state
+from ordframe.runtime.threads import thread_count, thread_map
 from ordframe_learners.compiled_learner import CompiledLearner
 from ordframe_learners.kernels import reptree
 from ordframe_learners.kernels.growing import Sample, samples_at

@@ -4,12 +4,11 @@ from typing import Any
 
 from joblib import parallel_config
 
-from ordframe.adapter import AdaptedLearner
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, Schema
 from ordframe.encoding import Standardised
-from ordframe.parallel import thread_count
+from ordframe.meta.adapter import AdaptedLearner
 from ordframe.parameters import check_positive, check_whole
-from ordframe.schema import Schema
+from ordframe.runtime.threads import thread_count
 
 _ROWS_WORTH_THREADS = 2000
 

@@ -7,8 +7,8 @@ from ordframe.hookspecs import Entries, hookimpl
 def ordframe_measures() -> Entries:
     return {
         "categorical-dr": "ordframe_measures.categorical_dr:CategoricalDiscriminantRatio",
-        "centroid": "ordframe_measures.centroid:CentroidDistance",
-        "dr": "ordframe_measures.dr:DiscriminantRatio",
+        "centroid": "ordframe_measures.centroids:CentroidDistance",
+        "dr": "ordframe_measures.centroids:DiscriminantRatio",
         "energy": "ordframe_measures.energy:EnergyDistance",
-        "svm-acc": "ordframe_measures.svm_acc:SVMAccuracy",
+        "svm-acc": "ordframe_measures.svm:SVMAccuracy",
     }

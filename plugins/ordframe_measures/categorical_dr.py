@@ -11,7 +11,7 @@ import numpy as np
 
 from ordframe.arrays import Floats
 from ordframe.lsm import LSM
-from ordframe_measures.summaries import gaps_over_spreads
+from ordframe_measures.centroids import gaps_over_spreads
 
 
 class CategoricalDiscriminantRatio(LSM):

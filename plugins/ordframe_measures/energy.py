@@ -8,9 +8,9 @@ from scipy.spatial.distance import cdist
 
 from ordframe.arrays import Floats, Ints
 from ordframe.lsm import LSM
-from ordframe.parallel import blocks, thread_map
 from ordframe.parameters import check_whole
-from ordframe_measures.summaries import distinct_rows
+from ordframe.runtime.threads import blocks, thread_map
+from ordframe_measures.centroids import distinct_rows
 
 _DISTANCES_PER_BLOCK = 2**20
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import ordframe as of
-from ordframe.data.arff import reader
+from ordframe.data.formats.arff import reader
 
 CASES = {
     path: json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))

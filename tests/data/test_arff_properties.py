@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import ordframe as of
 from ordframe.data import Attribute, Dataset
-from ordframe.data.arff.bulk import BulkParser
-from ordframe.data.arff.header import parse_header
-from ordframe.data.arff.reader import parse_arff
-from ordframe.data.arff.rows import RowParser, split_lines
+from ordframe.data.formats.arff.bulk import BulkParser
+from ordframe.data.formats.arff.header import parse_header
+from ordframe.data.formats.arff.reader import parse_arff
+from ordframe.data.formats.arff.rows import RowParser, split_lines
 from ordframe.data.storage import RowBlocks
 
 SEEDS = [

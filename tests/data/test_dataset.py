@@ -3,7 +3,7 @@ import pytest
 
 import ordframe as of
 from ordframe.data import Attribute, Dataset
-from ordframe.data.arff.reader import parse_arff
+from ordframe.data.formats.arff.reader import parse_arff
 
 
 def arff(declarations, rows):

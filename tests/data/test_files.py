@@ -8,9 +8,9 @@ import pytest
 
 import ordframe as of
 from ordframe.data import limits
-from ordframe.data.arff import reader
 from ordframe.data.dates import DateFormat, to_datetime
-from ordframe.files import atomic_write
+from ordframe.data.formats.arff import reader
+from ordframe.runtime.files import atomic_write
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
 import ordframe as of
-from ordframe.schema import Schema
+from ordframe.arrays import Schema
 from ordframe_learners.auto.forest import RankForest
 from ordframe_learners.auto.table import Table
 from ordframe_learners.cumulative_link import CumulativeLink

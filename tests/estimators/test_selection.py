@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import ordframe as of
+from ordframe.arrays import Schema
+from ordframe.evaluation.folds import weka_folds
 from ordframe.meta.selection import select_rows
-from ordframe.schema import Schema
-from ordframe.stratify import weka_folds
 
 
 def select(method, x, y, weights=None):

@@ -8,8 +8,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import ordframe as of
+from ordframe.evaluation.folds import weka_folds
 from ordframe.specs import describe
-from ordframe.stratify import weka_folds
 
 ORDER = ["poor", "fair", "good", "best"]
 

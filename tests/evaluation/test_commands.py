@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import ordframe as of
-from ordframe.report import tables
+from ordframe.report import comparison_tables as tables
 
 MODELS = ["--model", "stump", "--model", "naive-bayes"]
 AWKWARD = ["=1+1", "a_b%", "a|b", "[red]*x*[/red] <b>", "\\input{x} & $y$", "\x1b[2J"]

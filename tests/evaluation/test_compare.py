@@ -6,7 +6,7 @@ from sklearn.naive_bayes import GaussianNB
 import ordframe as of
 from evaluation.toys import BatchedNumericOnly, NumericOnly, TopProbability
 from ordframe import registry
-from ordframe.evaluation.export import per_fold
+from ordframe.evaluation.comparison import per_fold
 from ordframe.evaluation.significance import Estimate, ranking, t_test
 
 MODELS = ["stump", "frank-hall:stump", "naive-bayes"]

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as scikit
 from skordinal import metrics as skordinal
 
-from ordframe.evaluation.lookup import find_metric
-from ordframe.evaluation.plugin import BUILT_IN
+from ordframe.evaluation.plugin import BUILT_IN, find_metric
 from ordframe.metric import Predictions
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ordframe as of
-from ordframe.stratify import shuffled, weka_folds
+from ordframe.evaluation.folds import shuffled, weka_folds
 
 RECORDED = np.load(Path(__file__).with_name("weka_probabilities.npz"))
 

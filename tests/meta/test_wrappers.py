@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import ordframe as of
+from ordframe.evaluation.folds import weka_folds
 from ordframe.meta import neighbourhoods
-from ordframe.stratify import weka_folds
 
 
 class Fixed(of.BaseLearner):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ordframe import UsageError
-from ordframe.calls import format_call, parse_call, split_outside_brackets
+from ordframe.parameters import format_call, parse_call, split_outside_brackets
 
 
 @pytest.mark.parametrize(

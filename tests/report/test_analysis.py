@@ -7,8 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 import ordframe as of
 from ordframe import registry
 from ordframe.analysis import effort
-from ordframe.analysis.benefit import holm
-from ordframe.analysis.ordering import Ordering
+from ordframe.analysis.contest import Ordering, holm
 
 pytestmark = pytest.mark.usefixtures("quick")
 

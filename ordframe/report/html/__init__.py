@@ -13,14 +13,14 @@ from ordframe.analysis import Analysis
 from ordframe.detection import Detection
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.result import Evaluation
-from ordframe.files import FilePath, atomic_write
 from ordframe.report import analysis as findings
-from ordframe.report import detection, tables
+from ordframe.report import comparison_tables as tables
+from ordframe.report import detection
 from ordframe.report.console import literal
-from ordframe.report.figures import score_text
 from ordframe.report.plots import pictures, render
 from ordframe.report.plots.style import Picture
-from ordframe.report.section import Section
+from ordframe.report.prose import Section, score_text
+from ordframe.runtime.files import FilePath, atomic_write
 
 _PIXELS_PER_INCH = 96
 

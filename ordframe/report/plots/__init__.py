@@ -12,10 +12,10 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from ordframe.detection import Detection
 from ordframe.errors import UsageError, unknown_name
-from ordframe.files import FilePath, atomic_write
 from ordframe.report.plots.matrices import separability
 from ordframe.report.plots.order import positions
 from ordframe.report.plots.style import Picture
+from ordframe.runtime.files import FilePath, atomic_write
 
 _PER_ROW = 2
 # With no date and fixed element names, the same result gives the same file.

@@ -10,11 +10,10 @@ from ordframe.errors import UsageError
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.result import Evaluation
 from ordframe.evaluation.significance import Estimate
-from ordframe.report.figures import bounded, is_share, metric_text, score_text
 from ordframe.report.plots import style
-from ordframe.report.plots.intervals import Row, draw_rows, size_of
 from ordframe.report.plots.matrices import confusion
-from ordframe.report.plots.style import Picture
+from ordframe.report.plots.style import Picture, Row, draw_rows, size_of
+from ordframe.report.prose import bounded, is_share, metric_text, score_text
 
 _MOST_ROWS = 48
 _LONGEST_SPEC = 44

@@ -7,8 +7,7 @@ from matplotlib.axes import Axes
 
 from ordframe.detection.result import Detection
 from ordframe.report.plots import style
-from ordframe.report.plots.intervals import Row, draw_rows, size_of
-from ordframe.report.plots.style import Picture
+from ordframe.report.plots.style import Picture, Row, draw_rows, size_of
 
 # The title carries the evidence, so that the picture cannot pass off noise as a finding.
 _TITLES = {

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, Schema
 from ordframe.ordinal import OrdinalLearner
-from ordframe.schema import Schema
 from ordframe_learners.auto.booster import RankBooster
 from ordframe_learners.auto.forest import RankForest
 from ordframe_learners.auto.smooth import SmoothModel

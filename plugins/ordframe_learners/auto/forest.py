@@ -6,11 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints
-from ordframe.batch import starts_of
-from ordframe.parallel import blocks, thread_map
-from ordframe_learners.auto.kernels import LEAF, Nodes, Sample, Search, find_leaves, grow
+from ordframe.arrays import Bools, Floats, Ints, starts_of
+from ordframe.runtime.threads import blocks, thread_map
 from ordframe_learners.auto.table import Table
+from ordframe_learners.kernels.extra_trees import LEAF, Nodes, Sample, Search, find_leaves, grow
 
 _N_TREES = 100
 _BAG_SHARE = 0.75

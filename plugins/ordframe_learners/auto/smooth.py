@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.parallel import blocks
+from ordframe.runtime.threads import blocks
 from ordframe_learners.auto.basis import Basis, Layout
 from ordframe_learners.auto.table import Table
 from ordframe_learners.cumulative_link import CumulativeLink

@@ -5,9 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, Schema
 from ordframe.encoding import Standardised
-from ordframe.schema import Schema
 
 
 class Table(NamedTuple):

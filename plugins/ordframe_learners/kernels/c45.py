@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, Rows
-from ordframe.compiled import kernel, lean_routine
+from ordframe.runtime.compiled import kernel, lean_routine
 from ordframe_learners.kernels.c45_pruning import Confidence, collapse, prune
 from ordframe_learners.kernels.counts import (
     LN_2,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ordframe.arrays import Floats, Rows
-from ordframe.compiled import lean_routine, routine
+from ordframe.runtime.compiled import lean_routine, routine
 from ordframe_learners.kernels.counts import clear_table, first_largest, tally, total
 from ordframe_learners.kernels.growing import (
     TOLERANCE,

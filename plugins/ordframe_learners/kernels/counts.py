@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, Rows
-from ordframe.compiled import lean_routine
+from ordframe.runtime.compiled import lean_routine
 
 LN_2 = math.log(2)
 _X_LOG_X = np.array([0.0] + [x * math.log(x) for x in range(1, 1024)])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, Rows
-from ordframe.compiled import kernel, lean_routine, routine
+from ordframe.runtime.compiled import kernel, lean_routine, routine
 from ordframe_learners.kernels.counts import (
     clear_table,
     copy_counts,

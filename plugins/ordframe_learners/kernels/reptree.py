@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, Rows
-from ordframe.compiled import kernel, lean_routine, routine
-from ordframe.kernels.shuffling import group_by_class, join_folds, shuffle
+from ordframe.runtime.compiled import kernel, lean_routine, routine
+from ordframe.runtime.kernels.shuffling import group_by_class, join_folds, shuffle
 from ordframe_learners.kernels.counts import (
     clear_table,
     conditional_entropy,

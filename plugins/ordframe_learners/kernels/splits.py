@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, Rows
-from ordframe.compiled import lean_routine, routine
+from ordframe.runtime.compiled import lean_routine, routine
 from ordframe_learners.kernels.counts import (
     LN_2,
     clear_table,

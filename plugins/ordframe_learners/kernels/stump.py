@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.compiled import kernel, lean_routine
+from ordframe.runtime.compiled import kernel, lean_routine
 from ordframe_learners.kernels.counts import (
     clear_table,
     conditional_entropy,

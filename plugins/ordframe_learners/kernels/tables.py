@@ -1,10 +1,13 @@
-"""Training rows laid out by column and sorted, once for all the fits that use them."""
+"""Training rows laid out by column and sorted once, and the compiled loop over many such tables."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache
+from types import ModuleType
+from typing import Any, NamedTuple
 
 from ordframe.arrays import Floats, Ints, Rows
-from ordframe.compiled import kernel
-from ordframe.kernels.sorting import sort_positions
+from ordframe.runtime.compiled import kernel, lean_routine
+from ordframe.runtime.kernels.sorting import sort_positions
 
 
 class Table(NamedTuple):
@@ -60,3 +63,40 @@ def fill_columns(tables: Tables, X: Floats, rows: Ints, first: int, stop: int) -
         if first == 0:
             for row in range(len(table.weights)):
                 lists[0, row] = row
+
+
+@cache
+def task_loop(algorithm: ModuleType) -> Callable[..., None]:
+    """Return a kernel that fits `algorithm` to each task and predicts that task's queries."""
+
+    # Numba can cache a closure over a module, but not one over the kernels themselves.
+    def predict_tasks(
+        tables: Tables,
+        y: Ints,
+        settings: Any,
+        one_class_is_certain: bool,
+        queries: Floats,
+        query_starts: Ints,
+        probabilities: Floats,
+    ) -> None:
+        for task in range(len(tables.starts) - 1):
+            classes = y[tables.starts[task] : tables.starts[task + 1]]
+            first, stop = query_starts[task], query_starts[task + 1]
+            if one_class_is_certain and _all_equal(classes):
+                for query in range(first, stop):
+                    probabilities[query, classes[0]] = 1.0
+            else:
+                table = table_of(tables, task)
+                model = algorithm.fit(table, classes, probabilities.shape[1], settings)
+                algorithm.predict(model, queries[first:stop], probabilities[first:stop])
+
+    predict_tasks.__qualname__ = algorithm.__name__.rpartition(".")[2]
+    return kernel(predict_tasks)
+
+
+@lean_routine
+def _all_equal(classes: Ints) -> bool:
+    differences = 0
+    for row in range(len(classes)):
+        differences |= classes[row] ^ classes[0]
+    return differences == 0

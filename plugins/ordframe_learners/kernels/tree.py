@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordframe.arrays import Floats, Ints
-from ordframe.compiled import kernel, lean_routine, routine
+from ordframe.runtime.compiled import kernel, lean_routine, routine
 from ordframe_learners.kernels.counts import copy_counts, normalise, total
 
 NODE = np.dtype(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.compiled import kernel
+from ordframe.runtime.compiled import kernel
 from ordframe_learners.kernels.counts import copy_counts, normalise, tally
 from ordframe_learners.kernels.tables import Table
 

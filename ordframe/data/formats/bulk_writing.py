@@ -1,0 +1,92 @@
+"""Turn cells into lines of text in bulk, for the ARFF and CSV writers."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ordframe.arrays import Bools, Floats, Ints
+from ordframe.data import arrow
+from ordframe.data.dataset import Dataset
+from ordframe.runtime.threads import blocks, thread_count, thread_map
+
+_BLOCK_CELLS = 200_000
+
+Words = Mapping[int, Sequence[str]]
+"""For each column that is not numeric, by position, the finished text of each of its codes."""
+
+
+class Speller:
+    """Spells numbers at full precision and looks up every other cell."""
+
+    def __init__(self, values: Floats, words: Words, missing: str) -> None:
+        self._values = values
+        vocabulary = [missing, "Infinity", "-Infinity"]
+        self._starts = np.zeros(values.shape[1], dtype=np.int64)
+        for position, texts in words.items():
+            self._starts[position] = len(vocabulary)
+            vocabulary.extend(texts)
+        self._vocabulary = arrow.from_texts(vocabulary)
+
+    def dense(self, rows: slice, separator: str) -> arrow.Array:
+        """Return one line per row."""
+        block = self._values[rows]
+        n_rows, width = block.shape
+        cells = self._cells(block.ravel(), np.tile(self._starts, n_rows))
+        return _join_runs(cells, np.full(n_rows, width), separator)
+
+    def sparse(self, rows: slice, is_shown: Bools) -> arrow.Array:
+        """Return one line per row, of 'index value' for the cells that are shown."""
+        positions = np.nonzero(is_shown)[1]
+        cells = self._cells(self._values[rows][is_shown], self._starts[positions])
+        return _join_runs(glue(spell(positions), " ", cells), is_shown.sum(axis=1), ",")
+
+    def _cells(self, values: Floats, starts: Ints) -> arrow.Array:
+        is_word = (starts > 0) | ~np.isfinite(values)
+        codes = np.nan_to_num(values[is_word] + starts[is_word], nan=0, posinf=1, neginf=2)
+        words = self._vocabulary.take(arrow.from_numpy(codes.astype(np.int64)))
+        words_so_far = np.cumsum(is_word)
+        order = np.where(is_word, words_so_far - 1, len(words) + np.cumsum(~is_word) - 1)
+        return pa.concat_arrays([words, spell(values[~is_word])]).take(arrow.from_numpy(order))
+
+
+def spell(numbers: Floats | Ints) -> arrow.Array:
+    """Return the shortest text that reads back as each number."""
+    return arrow.from_numpy(numbers).cast(pa.large_string())
+
+
+def glue(*parts: arrow.Array | str) -> arrow.Array:
+    """Join arrays of text, and fixed texts, element by element."""
+    arrays = [arrow.from_texts([part])[0] if isinstance(part, str) else part for part in parts]
+    return pc.binary_join_element_wise(*arrays, arrow.from_texts([""])[0])
+
+
+def _join_runs(cells: arrow.Array, lengths: Ints, separator: str) -> arrow.Array:
+    runs = pa.LargeListArray.from_arrays(arrow.from_numpy(np.r_[0, np.cumsum(lengths)]), cells)
+    return pc.binary_join(runs, arrow.from_texts([separator])[0])
+
+
+def line_blocks(data: Dataset, lines: Callable[[slice], arrow.Array]) -> Iterator[bytes]:
+    """Yield the text of all rows in order, spelling a few blocks at a time on all cores."""
+
+    def text(rows: slice) -> bytes:
+        ended = glue(lines(rows), "\n")
+        return bytes(_join_runs(ended, np.array([len(ended)]), "")[0].as_buffer())
+
+    parts = blocks(len(data), _BLOCK_CELLS // len(data.attributes))
+    for wave in blocks(len(parts), 4 * thread_count()):
+        yield from thread_map(text, parts[wave])
+
+
+def with_coded_dates(data: Dataset) -> tuple[Floats, dict[int, list[float]]]:
+    """Return the values with each date as a code, and by column the dates behind the codes."""
+    positions = [at for at, each in enumerate(data.attributes) if each.type == "date"]
+    values = data.values.copy() if positions else data.values
+    dates = {}
+    for position in positions:
+        column = values[:, position]
+        known = ~np.isnan(column)
+        distinct, codes = np.unique(column[known], return_inverse=True)
+        column[known], dates[position] = codes, distinct.tolist()
+    return values, dates

@@ -1,1 +1,0 @@
-"""Tables without an ARFF header: CSV, Excel, Parquet and pandas."""

@@ -1,1 +1,0 @@
-"""The compiled loops of the core: folds, sorting and the search for neighbours."""

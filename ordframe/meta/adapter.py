@@ -1,0 +1,137 @@
+"""Any scikit-learn classifier with `predict_proba` as a learner."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn import config_context
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+from sklearn.utils.validation import has_fit_parameter
+
+from ordframe.arrays import Floats, Ints, Schema
+from ordframe.encoding import Encoding, Standardised
+from ordframe.errors import UsageError
+from ordframe.learner import BaseLearner
+
+_MAX_RESAMPLE_GROWTH = 10
+
+
+class AdaptedLearner(BaseLearner):
+    """Feeds a scikit-learn classifier what it can take, and fills the gaps in its answers.
+
+    Nominal columns are one-hot coded. Missing numbers are filled in, and weights are turned into
+    repeated rows, unless the classifier takes them itself. Rows of one class, or rows that are all
+    alike, fit no classifier and give their class shares.
+    """
+
+    _encoding: ClassVar[type[Encoding | Standardised]] = Encoding
+
+    @abstractmethod
+    def _new_estimator(self) -> Any:
+        """Return an unfitted scikit-learn classifier."""
+
+    def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
+        estimator = self._new_estimator()
+        weight_name = _weight_parameter(estimator)
+        is_weighted = bool((weights != 1).any())
+        self.shares_ = np.bincount(y, weights, schema.n_classes) / weights.sum()
+        self.encoding_ = self._encoding.learn(X, weights, schema)
+        self.takes_missing_ = _takes_missing(estimator)
+        encoded = self._encode(X)
+        if is_weighted and not weight_name:
+            rows = _resample(weights)
+            encoded, y = encoded[rows], y[rows]
+        self.present_ = np.unique(y)
+        self.estimator_ = None
+        if len(self.present_) > 1 and _rows_differ(encoded):
+            options = {weight_name: weights} if is_weighted and weight_name else {}
+            try:
+                with config_context(enable_metadata_routing=False):  # It forbids step__name.
+                    estimator.fit(encoded, np.searchsorted(self.present_, y), **options)
+            except ValueError as fault:
+                raise _refusal(estimator, f"learn from {len(y)} rows", fault) from fault
+            self.estimator_ = estimator
+
+    def _predict_proba(self, X: Floats) -> Floats:
+        if self.estimator_ is None or not len(X):
+            return np.tile(self.shares_, (len(X), 1))
+        probabilities = np.zeros((len(X), len(self.shares_)))
+        try:
+            probabilities[:, self.present_] = self.estimator_.predict_proba(self._encode(X))
+        except ValueError as fault:
+            raise _refusal(self.estimator_, "predict", fault) from fault
+        # A classifier may have no answer: radius neighbours for a far row, say.
+        probabilities[~(probabilities.sum(axis=1) > 0)] = self.shares_
+        return probabilities
+
+    def _encode(self, X: Floats) -> Floats:
+        return self.encoding_.apply(X, keep_missing=self.takes_missing_)
+
+
+class ScikitLearner(AdaptedLearner):
+    """A scikit-learn classifier as a learner. Wrappers and `evaluate` apply it by themselves."""
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def _new_estimator(self) -> Any:
+        estimator = clone(self.estimator)
+        for learner in _learners_inside(estimator):
+            if getattr(learner, "order", None) is not None:
+                learner.set_params(order=None)  # `_layers` has applied it: the codes are ranks.
+        return estimator
+
+    def _decide(self, probabilities: Floats) -> Ints:
+        last = self.estimator[-1] if isinstance(self.estimator, Pipeline) else None
+        if isinstance(last, BaseLearner):
+            return last._decide(probabilities)
+        return super()._decide(probabilities)
+
+    def _layers(self) -> list[BaseLearner]:
+        return [self, *_learners_inside(self.estimator)]
+
+
+def _learners_inside(estimator: Any) -> list[BaseLearner]:
+    """Return ordframe's own models in a Pipeline, a search or an ensemble."""
+    return [part for part in estimator.get_params().values() if isinstance(part, BaseLearner)]
+
+
+def _takes_missing(estimator: Any) -> bool:
+    if not isinstance(estimator, Pipeline):
+        return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.allow_nan
+    for _, step in estimator.steps:
+        if type(step).__module__.startswith("sklearn.impute"):
+            return True
+        if step not in (None, "passthrough") and not _takes_missing(step):
+            return False
+    return True
+
+
+def _weight_parameter(estimator: Any) -> str | None:
+    if isinstance(estimator, Pipeline):
+        step, last = estimator.steps[-1]
+        inner = _weight_parameter(last)
+        return inner and f"{step}__{inner}"
+    return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
+
+
+def _resample(weights: Floats) -> Ints:
+    """Draw rows at even steps along the running weight, so whole weights repeat rows exactly."""
+    total = weights.sum()
+    size = int(np.clip(round(total), len(weights), _MAX_RESAMPLE_GROWTH * len(weights)))
+    rows: Ints = np.searchsorted(weights.cumsum(), (np.arange(size) + 0.5) * total / size)
+    return rows
+
+
+def _rows_differ(X: Floats) -> bool:
+    return not np.array_equal(X[1:], X[:-1], equal_nan=True)
+
+
+def _refusal(estimator: Any, job: str, fault: Exception) -> UsageError:
+    reason = " ".join(str(fault).split()).rstrip(".")
+    return UsageError(
+        f"{type(estimator).__name__} cannot {job}: {reason}. "
+        "Change its parameters or, in a local model, raise k."
+    )

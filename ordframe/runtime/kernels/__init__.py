@@ -1,0 +1,1 @@
+"""The compiled loops that the core and the built-in learners share."""

@@ -1,0 +1,84 @@
+"""Weka's ZeroR, DecisionStump, NaiveBayes and J48. Their algorithms are in `kernels`."""
+
+from statistics import NormalDist
+from typing import Any
+
+from ordframe.errors import UsageError
+from ordframe.parameters import check_flag, check_not_negative, check_positive
+from ordframe_learners.compiled_learner import CompiledLearner
+from ordframe_learners.kernels import c45, naive_bayes, stump, zero_r
+from ordframe_learners.kernels.c45_pruning import Confidence
+
+
+class ZeroR(CompiledLearner):
+    """Predicts the class shares, whatever the features say."""
+
+    algorithm = zero_r
+
+    def _one_class_is_certain(self) -> bool:
+        return False
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags
+
+
+class DecisionStump(CompiledLearner):
+    """A tree of one test, chosen by entropy, with a branch for missing values."""
+
+    algorithm = stump
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # Two leaves cannot predict three classes.
+        return tags
+
+
+class NaiveBayes(CompiledLearner):
+    """Naive Bayes, with a normal curve or a kernel density for each numeric feature.
+
+    Parameters
+    ----------
+    kernel : Use kernel densities (Weka's -K).
+    """
+
+    algorithm = naive_bayes
+
+    def __init__(self, kernel: bool = False) -> None:
+        self.kernel = kernel
+
+    def _check_params(self) -> None:
+        check_flag("kernel", self.kernel)
+
+    def _settings(self) -> naive_bayes.Settings:
+        return naive_bayes.Settings(bool(self.kernel))
+
+
+class J48(CompiledLearner):
+    """The C4.5 decision tree: gain ratio, and pessimistic pruning with subtree raising.
+
+    Parameters
+    ----------
+    confidence : Above 0 and at most 0.5; smaller values prune more (Weka's -C).
+    min_leaf : The least weight in at least two branches of a split (-M).
+    prune : False leaves the tree whole (-U).
+    """
+
+    algorithm = c45
+
+    def __init__(self, confidence: float = 0.25, min_leaf: int = 2, prune: bool = True) -> None:
+        self.confidence = confidence
+        self.min_leaf = min_leaf
+        self.prune = prune
+
+    def _check_params(self) -> None:
+        check_positive("confidence", self.confidence)
+        if self.confidence > 0.5:
+            raise UsageError(f"confidence must be at most 0.5, not {self.confidence!r}.")
+        check_not_negative("min_leaf", self.min_leaf)
+        check_flag("prune", self.prune)
+
+    def _settings(self) -> c45.Settings:
+        confidence = Confidence(float(self.confidence), -NormalDist().inv_cdf(self.confidence))
+        return c45.Settings(float(self.min_leaf), bool(self.prune), confidence)
