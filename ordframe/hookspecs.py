@@ -1,7 +1,7 @@
 """The hooks that a plugin may implement.
 
-Each returns a dictionary from a name to a class, or to a "module:Class" string that is imported
-on first use.
+Those without arguments return a dictionary from a name to a class, or to a "module:Class" string
+that is imported on first use.
 """
 
 from collections.abc import Mapping
@@ -32,3 +32,8 @@ def ordframe_wrappers() -> Entries:  # type: ignore[empty-body]
 @hookspec
 def ordframe_metrics() -> Entries:  # type: ignore[empty-body]
     """Name subclasses of `Metric`."""
+
+
+@hookspec(firstresult=True)
+def ordframe_model_from(spec: object) -> object:
+    """Return the `BaseLearner` for a model in another form, such as a Weka scheme, or else None."""

@@ -1,28 +1,45 @@
-"""The interface that every learner and wrapper implements."""
+"""The interface that every learner and wrapper implements, and the way to fit and ask one."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
+from ordframe import registry
 from ordframe.arrays import Batch, Floats, Ints, Schema
+from ordframe.data import Attribute
+from ordframe.data.classes import Classes, detects, listed_in
+from ordframe.data.estimator_input import (
+    as_estimator_input,
+    as_fit_arguments,
+    rows_to_predict,
+    training_rows,
+)
+from ordframe.data.labels import places_in
+from ordframe.data.observations import Observations, read_classes
+from ordframe.detection.codes import order_of_codes
+from ordframe.detection.pipeline import detected_order
 from ordframe.errors import DataError, UsageError
-from ordframe.inputs.classes import Classes, detects
-from ordframe.inputs.features import learn_features, read_features
-from ordframe.inputs.training import Training, read_target
+from ordframe.metric import Predictions
+
+_BATCHED_METHODS = ("_fit_splits", "_predict_batch", "_predict_batch_splits")
+_SET_BY_FIT = (
+    *("classes_", "class_codes_", "order_", "features_", "target_"),
+    *("n_features_in_", "feature_names_in_"),
+)
 
 
 class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     """A scikit-learn classifier whose public methods validate and whose private ones compute.
 
-    Write `_fit` and `_predict_proba`. The other private methods loop over those two; override
-    them only to share work between fits.
+    Write `_fit` and `_predict_proba`. The other private methods are optional.
 
     After `fit`, `classes_` holds the sorted labels, which the columns of `predict_proba` follow.
     `order_` holds them from lowest to highest, or is None if they have no order. `features_` and
@@ -32,48 +49,67 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     uses_order: ClassVar[bool] = False
     """Whether the results depend on the order of the classes."""
+    keeps_rows: ClassVar[bool] = False
+    """Whether a fitted model holds its training rows, as a neighbour model must."""
+    state_version: ClassVar[int] = 1
+    """Raise it whenever `_get_state` changes what it returns."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """Put back the plain loops where a subclass fits or predicts in a way of its own.
+
+        A batched method mirrors the fit of the class that defines it, and of no other.
+        """
+        super().__init_subclass__(**options)
+
+        def distance(method: str) -> int:
+            return next(step for step, base in enumerate(cls.__mro__) if method in vars(base))
+
+        for method in _BATCHED_METHODS:
+            is_outdated = distance(method) > min(distance("_fit"), distance("_predict_proba"))
+            if is_outdated and overrides(cls, method):
+                setattr(cls, method, getattr(BaseLearner, method))
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from an array, a DataFrame or a `Dataset`, which brings its own `y` and weights."""
-        self._check_all_params()
+        check_all_params(self)
         self.__dict__.pop("classes_", None)  # A fit that fails must not leave half a model.
-        features, values = learn_features(self, X)
-        classes, weights = read_target(X, len(values), y, sample_weight)
-        training = Training(features, values, self._order_classes(classes), weights)
-        if detects(self._requested_order()):
-            training = training.in_detected_order()
-        self._fit(*training.arrays())
-        classes = training.classes
-        self.features_, self.target_ = features, training.target
-        self.order_ = classes.labels if classes.has_order else None
-        self.class_codes_ = np.argsort(classes.labels)
-        self.classes_ = classes.labels[self.class_codes_]
+        order = requested_order(self)
+        rows = training_rows(self, X, y, sample_weight, listed_in(order))
+        if needs_order(self):
+            order = order_of_codes(rows, y, order)
+        _learn(self, _ordered_for(self, rows, order))
         return self
 
     def predict_proba(self, X: Any) -> Floats:
         """Return each row's probabilities, with a column for each of `classes_`."""
-        return self._checked_proba(X)[:, self.class_codes_]
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        rows = rows_to_predict(self, X)
+        answer = _checked(self, self._predict_proba(rows), len(rows), len(self.classes_))
+        return answer[:, self.class_codes_]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Return each row's class label."""
-        predicted = self._decide(self._checked_proba(X))
-        return self.classes_[np.argsort(self.class_codes_)[predicted]]
+        probabilities, columns = np.asarray(self.predict_proba(X)), np.argsort(self.class_codes_)
+        labels: NDArray[Any] = self.classes_[columns[self._decide(probabilities[:, columns])]]
+        return labels
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the accuracy on the labelled rows."""
-        predicted = self._decide(self._checked_proba(X))
-        classes, weights = read_target(X, len(predicted), y, sample_weight)
-        places = classes.places_among(self.target_.labels)
-        if (places < 0).any() and self.classes_.dtype == object != classes.labels.dtype:
+        predicted = _codes_of(self, self.predict(X))
+        classes, weights = read_classes(X, y, sample_weight, len(predicted), self.target_.labels)
+        places = places_in(classes.labels, self.target_.labels)
+        if (places < 0).any() and self.classes_.dtype == object != classes.values.dtype:
             raise DataError("y holds numbers, but the classes are text. Give labels, not codes.")
-        return float(np.average(predicted == places[classes.codes], weights=weights))
+        is_right = predicted == places[classes.codes]
+        return float(np.average(is_right, weights=weights * (classes.codes >= 0)))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the parameters, with those of a `learner` that is given as a spec."""
         params: dict[str, Any] = super().get_params(deep)
         if deep and isinstance(params.get("learner"), str):
             with suppress(UsageError):  # By scikit-learn's rules, `fit` reports a bad spec.
-                inner = _as_learner(params["learner"]).get_params()
+                inner = registry.create_model(params["learner"]).get_params()
                 params |= {f"learner__{name}": value for name, value in inner.items()}
         return params
 
@@ -81,7 +117,7 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         """Set parameters. One such as `learner__max_depth` turns a spec into its estimator."""
         learner = params.get("learner", getattr(self, "learner", None))
         if isinstance(learner, str) and any(name.startswith("learner__") for name in params):
-            params["learner"] = _as_learner(learner)
+            params["learner"] = registry.create_model(learner)
         super().set_params(**params)
         return self
 
@@ -109,7 +145,9 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         """Raise `UsageError` for a bad parameter. It runs once, ahead of any number of fits."""
 
     def _decide(self, probabilities: Floats) -> Ints:
-        """Return the class to predict for each row of probabilities."""
+        """Return each row's class: the likeliest, or in a wrapper what its learner picks."""
+        if inner := _wrapped_by(self):
+            return inner._decide(probabilities)
         return np.asarray(probabilities.argmax(axis=1), dtype=np.int64)
 
     def _fitted(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> Self:
@@ -140,59 +178,137 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             [self._predict_batch(batch.recoded(split, 2))[:, 1] for split in splits]
         )
 
-    def _layers(self) -> list["BaseLearner"]:
-        """Return this model and, if it is a wrapper, those inside it."""
-        if not hasattr(self, "learner"):
-            return [self]
-        return [self, *_as_learner(self.learner)._layers()]
+    def _get_state(self) -> dict[str, Any]:
+        """Return what a model file must keep of the fit: by default, what `_fit` has assigned."""
+        return learned_in(self, cast(dict[str, Any], self.__getstate__()))
 
-    def _needs_order(self) -> bool:
-        """Whether this model, or one inside it, depends on the order of the classes."""
-        return any(layer.uses_order for layer in self._layers())
-
-    def _check_all_params(self) -> None:
-        for layer in self._layers():
-            layer._check_params()
-
-    def _requested_order(self) -> Any:
-        """Return the outermost `order` parameter that is set, since inner models get only codes."""
-        orders = (getattr(layer, "order", None) for layer in self._layers() if layer.uses_order)
-        return next((order for order in orders if order is not None), None)
-
-    def _order_classes(self, classes: Classes) -> Classes:
-        """Apply a listed order, and refuse classes without one if this model needs it."""
-        order = self._requested_order()
-        if order is not None and not detects(order):
-            return classes.in_order(order)
-        classes.refuse_fractions()
-        classes.refuse_too_many()
-        if order is None and self._needs_order():
-            classes.refuse_unordered()
-        return classes
-
-    def _checked_proba(self, X: Any) -> Floats:
-        """Return `_predict_proba` of a user's rows. A NaN would pass for the first class."""
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        rows = read_features(self, X)
-        shape = len(rows), len(self.classes_)
-        return checked_probabilities(self, self._predict_proba(rows), shape)
+    def _set_state(self, state: dict[str, Any], version: int) -> None:
+        """Restore a fit from what `_get_state` returned when `state_version` was `version`."""
+        if version != self.state_version:
+            raise DataError(
+                f"{type(self).__name__} can no longer read version {version} of its state. "
+                "Train the model again."
+            )
+        self.__setstate__(vars(self) | state)
 
 
-def checked_probabilities(model: BaseLearner, answer: Any, shape: tuple[int, int]) -> Floats:
-    """Return a model's answer as an array, unless it has the wrong shape or is not finite."""
+def layers(model: BaseLearner) -> list[BaseLearner]:
+    """Return a model and those of ordframe's that are inside it, the outermost first."""
+    if inner := _wrapped_by(model):
+        return [model, *layers(inner)]
+    parts = model.adapted.get_params().values() if hasattr(model, "adapted") else ()
+    return [model, *(part for part in parts if isinstance(part, BaseLearner))]
+
+
+def check_all_params(model: BaseLearner) -> None:
+    for layer in layers(model):
+        layer._check_params()
+
+
+def needs_order(model: BaseLearner) -> bool:
+    """Return whether a model, or one inside it, depends on the order of the classes."""
+    return any(layer.uses_order for layer in layers(model))
+
+
+def requested_order(model: BaseLearner) -> Any:
+    """Return the outermost `order` parameter that is set, since inner models get only codes."""
+    orders = (getattr(layer, "order", None) for layer in layers(model) if layer.uses_order)
+    return next((order for order in orders if order is not None), None)
+
+
+def overrides(cls: type[BaseLearner], *methods: str) -> bool:
+    """Return whether a class has its own version of any of these methods."""
+    return any(getattr(cls, name) is not getattr(BaseLearner, name) for name in methods)
+
+
+def learned_in(model: BaseLearner, attributes: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a model's attributes, less its parameters and those that every `fit` sets."""
+    others = {*model._get_param_names(), *_SET_BY_FIT}
+    return {name: value for name, value in attributes.items() if name not in others}
+
+
+def ordered_for(model: BaseLearner, rows: Observations) -> Observations:
+    """Return rows with their classes in the order that a model lists, detects or needs."""
+    return _ordered_for(model, rows, requested_order(model))
+
+
+def fitted_to(model: BaseLearner, rows: Observations) -> BaseLearner:
+    """Return a copy of a model, fitted to rows that are checked already."""
+    fitted = copy(model)
+    if overrides(type(model), "fit"):
+        fitted.fit(*as_fit_arguments(rows))
+    else:
+        _learn(fitted, ordered_for(model, rows))
+    return fitted
+
+
+def record_columns(model: BaseLearner, features: Sequence[Attribute], classes: Classes) -> None:
+    """Set the attributes that say what a model was trained on, which makes it count as fitted."""
+    target, taken = classes.attribute, {feature.name for feature in features}
+    while target.name in taken:  # New rows are matched by name.
+        target = replace(target, name=f"{target.name}_")
+    model.features_, model.target_ = list(features), target
+    model.order_ = classes.values if classes.has_order else None
+    model.class_codes_ = np.argsort(classes.values)
+    model.classes_ = classes.values[model.class_codes_]
+
+
+def predictions_of(model: BaseLearner, X: Floats, actual: Ints, weights: Floats) -> Predictions:
+    """Return what a fitted model makes of coded rows, with classes as in `target_.labels`."""
+    n_classes = len(model.classes_)
+    if not overrides(type(model), "predict", "predict_proba"):
+        return predictions_from(model, model._predict_proba(X), n_classes, actual, weights)
+    given = as_estimator_input(model.features_, X, hasattr(model, "feature_names_in_"))
+    probabilities = _checked(model, model.predict_proba(given), len(X), n_classes)
+    by_code = probabilities[:, np.argsort(model.class_codes_)]
+    return Predictions(actual, _codes_of(model, model.predict(given)), by_code, weights)
+
+
+def predictions_from(
+    model: BaseLearner, answer: Any, n_classes: int, actual: Ints, weights: Floats
+) -> Predictions:
+    """Check the probabilities that a model's private method gave, and let it decide on them."""
+    probabilities = _checked(model, answer, len(actual), n_classes)
+    return Predictions(actual, model._decide(probabilities), probabilities, weights)
+
+
+def _wrapped_by(model: BaseLearner) -> BaseLearner | None:
+    inner: Any = getattr(model, "learner", None)
+    if not (inner is None or isinstance(inner, BaseLearner)):
+        inner = registry.create_model(inner)
+    return cast(BaseLearner | None, inner)
+
+
+def _ordered_for(model: BaseLearner, rows: Observations, order: Any) -> Observations:
+    if order is not None:
+        return rows.in_order(detected_order(rows) if detects(order) else order)
+    if needs_order(model):
+        rows.classes.require_order()
+    return rows
+
+
+def _learn(model: BaseLearner, rows: Observations) -> None:
+    rows = rows.usable()
+    model._fit(rows.X, rows.y, rows.weights, rows.schema)
+    record_columns(model, rows.features, rows.classes)
+
+
+def _checked(model: BaseLearner, answer: Any, n_rows: int, n_classes: int) -> Floats:
+    """Return a model's answer as an array. Unchecked, a NaN would pass for the first class."""
     probabilities = np.asarray(answer, dtype=np.float64)
-    if probabilities.shape != shape or not np.isfinite(probabilities.sum()):
-        from ordframe.specs import describe
-
+    if probabilities.shape != (n_rows, n_classes) or not np.isfinite(probabilities.sum()):
+        innermost = type(layers(model)[-1])
         raise UsageError(
-            f"{describe(model)} did not give a finite probability for each row and class. "
-            "Check its learner with `ordframe verify`."
+            f"{registry.learners.name_of(innermost) or innermost.__name__} did not give a finite "
+            "probability for each row and class. Check it with `ordframe verify`."
         )
     return probabilities
 
 
-def _as_learner(spec: Any) -> BaseLearner:
-    from ordframe.specs import as_learner  # That module builds on this one.
-
-    return as_learner(spec)
+def _codes_of(model: BaseLearner, predicted: Any) -> Ints:
+    """Return predicted labels as positions in `target_.labels`."""
+    found = Classes.of(predicted, model.target_.labels)
+    codes = np.append(places_in(found.labels, model.target_.labels), -1)[found.codes]
+    if (codes < 0).any():
+        raise UsageError(f"{type(model).__name__}.predict gave a label that is not in classes_.")
+    return codes

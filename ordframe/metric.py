@@ -2,22 +2,24 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Bools, Floats, Ints, usable
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """Labelled test rows with weights above 0, and what a model made of them.
+    """Rows, and what a model made of them. A metric gets only those that are `scored`.
 
     Classes are ranks from 0. Any of them may be absent from `actual` and from `predicted`.
     """
 
     actual: Ints
+    """-1 for an unlabelled row."""
     predicted: Ints
     probabilities: Floats
     """A column for each class, in rank order."""
@@ -26,10 +28,20 @@ class Predictions:
     def __len__(self) -> int:
         return len(self.actual)
 
-    def __getitem__(self, rows: slice) -> "Predictions":
+    def __getitem__(self, rows: slice | Ints | Bools) -> "Predictions":
         return Predictions(
             self.actual[rows], self.predicted[rows], self.probabilities[rows], self.weights[rows]
         )
+
+    @cached_property
+    def is_scored(self) -> Bools:
+        """Which rows have a class and a weight above 0."""
+        return usable(self.actual, self.weights)
+
+    @property
+    def scored(self) -> "Predictions":
+        """The rows that have a class and a weight above 0."""
+        return self if self.is_scored.all() else self[self.is_scored]
 
     @property
     def n_classes(self) -> int:
@@ -38,10 +50,11 @@ class Predictions:
     @property
     def confusion(self) -> Floats:
         """The summed weights, with a row for each actual class and a column for each predicted."""
-        return np.asarray(self.confusions(np.array([0, len(self)]))[0])
+        scored = self.scored
+        return np.asarray(scored.confusions(np.array([0, len(scored)]))[0])
 
     def confusions(self, starts: Ints) -> Floats:
-        """Return a confusion matrix for each fold. Fold `f` is rows `starts[f]:starts[f + 1]`."""
+        """Return a confusion matrix for each fold of scored rows, `starts[f]:starts[f + 1]`."""
         n_folds, size = len(starts) - 1, self.n_classes
         cells = (_fold_of_row(starts) * size + self.actual) * size + self.predicted
         totals = np.bincount(cells, self.weights, n_folds * size * size)
@@ -74,7 +87,7 @@ class ConfusionMetric(Metric):
 
     @abstractmethod
     def from_confusions(self, confusions: Floats) -> Floats:
-        """Return a score for each matrix in a stack: [fold, actual, predicted]. None is empty."""
+        """Return a score for each matrix in a stack: [fold, actual, predicted]. Each has rows."""
 
     def score(self, predictions: Predictions) -> float:
         return float(self.from_confusions(predictions.confusion[np.newaxis])[0])

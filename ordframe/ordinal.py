@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.inputs.classes import check_order
+from ordframe.data.classes import listed_in
 from ordframe.learner import BaseLearner
 from ordframe.parameters import check_choice
 
@@ -22,7 +22,7 @@ class OrdinalLearner(BaseLearner):
     rows, and None takes it from numbers, an ordered Categorical or a `Dataset`.
 
     `decision` is "mode" to predict the likeliest class, or "median" for the class with the least
-    expected distance in ranks.
+    expected distance in ranks. In a wrapper, "mode" leaves the decision to the learner inside.
     """
 
     uses_order: ClassVar[bool] = True
@@ -32,7 +32,7 @@ class OrdinalLearner(BaseLearner):
 
     def _check_params(self) -> None:
         super()._check_params()
-        check_order(self.order)
+        listed_in(self.order)
         check_choice("decision", self.decision, DECISIONS)
 
     def _decide(self, probabilities: Floats) -> Ints:

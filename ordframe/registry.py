@@ -17,11 +17,13 @@ from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from ordframe.errors import PLUGIN_FAULTS, UsageError, one_line, unknown_name
-from ordframe.parameters import parse_call
-from ordframe.runtime.discovery import Offer, Problem, discover
+from ordframe.parameters import parse_call, split_outside_brackets
+from ordframe.runtime.discovery import MODEL_HOOK, Offer, Problem, discover
 
 Result = TypeVar("Result")
 
+BUILT_IN = "ordframe"
+"""The origin of ordframe's own plugins."""
 UNPACKAGED = "this process"
 """The origin of a class that was given to `register`."""
 
@@ -71,12 +73,15 @@ class Registry:
         name, arguments = parse_call(call)
         return instantiate(self.get(name), name, arguments | fixed)
 
+    def entry_of(self, cls: type) -> Entry | None:
+        """Return the entry of a class if it has one, importing no other class."""
+        forms = cls, path_of(cls)
+        return next((entry for entry in self.entries() if entry.target in forms), None)
+
     def name_of(self, cls: type) -> str | None:
-        """Return the name of a class if it has one, importing no other class."""
-        for entry in self.entries():
-            if entry.target in (cls, path_of(cls)):
-                return entry.name
-        return None
+        """Return the name of a class if it has one."""
+        entry = self.entry_of(cls)
+        return entry.name if entry else None
 
     def register(self, name: str, cls: type) -> None:
         """Name a class without packaging it. A taken name is refused.
@@ -148,6 +153,7 @@ class _Plugins:
 
     def __init__(self) -> None:
         self.problems: list[Problem] = []
+        self.model_hooks: list[Any] = []
         self._has_begun = False
         # Re-entrant, because a plugin may look up a built-in while it is being imported.
         self._lock = threading.RLock()
@@ -170,12 +176,16 @@ class _Plugins:
     def _forget(self) -> None:
         self._has_begun = False
         self.problems.clear()
+        self.model_hooks.clear()
         for registry in REGISTRIES:
             registry._entries.clear()
 
     def _take(self, found: Offer | Problem) -> None:
         if isinstance(found, Problem):
             self.problems.append(found)
+            return
+        if found.hook == MODEL_HOOK:
+            self.model_hooks.append(found.target)
             return
         try:
             _BY_HOOK[found.hook]._add(Entry(found.name, found.origin, found.target))
@@ -191,6 +201,38 @@ REGISTRIES = (measures, learners, wrappers, metrics)
 
 _BY_HOOK = {f"ordframe_{registry.kind}s": registry for registry in REGISTRIES}
 _plugins = _Plugins()
+
+
+def create_model(spec: Any) -> Any:
+    """Return a learner from LEARNER or WRAPPER:LEARNER, or from any form that a plugin can read."""
+    _plugins.load()
+    first_name = _NAME.match(spec.strip()) if isinstance(spec, str) else None
+    if not (first_name and first_name[0] in (*learners.names(), *wrappers.names())):
+        for hook in _plugins.model_hooks:
+            if (model := hook(spec=spec)) is not None:
+                return model
+    if isinstance(spec, str):
+        return _create_from_text(spec)
+    if isinstance(spec, type):
+        raise UsageError(f"A model must be an instance: write {spec.__name__}(), with brackets.")
+    raise UsageError(
+        f"{type(spec).__name__} cannot serve as a model. Give "
+        'a spec such as "reptree", or a scikit-learn classifier that has predict_proba. '
+        "CalibratedClassifierCV adds that to any classifier."
+    )
+
+
+def _create_from_text(spec: str) -> Any:
+    *outer, innermost = calls = split_outside_brackets(spec, ":")
+    if not all(calls):
+        raise UsageError(f"Cannot read the model {spec!r}. Write LEARNER or WRAPPER:LEARNER.")
+    name = parse_call(innermost)[0]
+    if name in wrappers.names() and name not in learners.names():
+        raise UsageError(f"{name} wraps a learner. Name one, as in {innermost}:reptree.")
+    model = learners.create(innermost)
+    for call in reversed(outer):
+        model = wrappers.create(call, learner=model)
+    return model
 
 
 def problems() -> list[Problem]:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from ordframe import registry, specs
 from ordframe.errors import UsageError
-from ordframe.learner import BaseLearner
+from ordframe.learner import BaseLearner, needs_order
 
 BASELINE = "zero-r"
 _LEARNERS = ("stump", "naive-bayes", "reptree")
@@ -28,7 +28,7 @@ class Candidates:
     def of(cls, learners: Sequence[Any], models: Sequence[Any], *, is_binary: bool) -> Self:
         """Return the usual models, with more learners and more whole models."""
         plain = _built([*_LEARNERS, *learners])
-        if ordinal := [name for name, learner in plain.items() if learner._needs_order()]:
+        if ordinal := [name for name, learner in plain.items() if needs_order(learner)]:
             raise UsageError(
                 f"{ordinal[0]} uses the order itself, so it has no plain form to be tested "
                 "against. Add it with --model (in Python, models=[...])."

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import comb, isnan
+from math import isnan
 from typing import Any, Self
 
 import numpy as np
@@ -13,15 +13,13 @@ from ordframe.analysis.candidates import Candidates
 from ordframe.analysis.result import SIGNIFICANCE, OrderSource, OrderTest, Settings, Standing
 from ordframe.arrays import Floats
 from ordframe.data import Dataset
+from ordframe.data.classes import DETECT, detects
 from ordframe.detection import Detection
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.experiment import compare
 from ordframe.evaluation.significance import TTest
-from ordframe.evaluation.task import Task
-from ordframe.inputs.classes import DETECT, detects
-
-# A declared order with fewer violated triples than this is still close enough to use.
-_SERIOUS_SHARE = 0.05
+from ordframe.evaluation.study import Study
+from ordframe.learner import needs_order
 
 
 @dataclass(frozen=True)
@@ -42,22 +40,13 @@ class Ordering:
             return cls("detected", has_ranks=found.is_finding)
         if asked is not None and not detects(asked):
             return cls("declared", has_ranks=True)
-        is_credible = not contradicts_declared(found)
+        is_credible = not found.contradicts_declared
         return cls("declared" if is_credible and asked is None else "detected", is_credible)
 
     @property
     def for_models(self) -> str | None:
         """The `order` argument of `compare`. No model ever sees the order found on all rows."""
         return None if self.source == "declared" else DETECT
-
-
-def contradicts_declared(found: Detection) -> bool:
-    """Return whether the data show an order, and the declared one is seriously at odds with it."""
-    declared = found.declared
-    if declared is None or found.is_declared_order or not found.is_finding:
-        return False
-    n_triples = comb(len(found.order), 3)
-    return declared.is_refuted and declared.n_violations >= _SERIOUS_SHARE * n_triples
 
 
 Progress = Callable[[int, int], None]
@@ -75,8 +64,7 @@ class Contest:
     @cached_property
     def classes(self) -> list[str]:
         """The classes in the order of the results."""
-        labels = self.data.classes
-        return [labels[code] for code in Task.of(self.data, [], self.ordering.for_models).ranked]
+        return Study.of(self.data, [], self.ordering.for_models).reported.labels
 
     @property
     def test_runs(self) -> int:
@@ -94,7 +82,7 @@ class Contest:
         standings = [
             Standing(
                 model=name,
-                uses_order=is_ordered and model._needs_order(),
+                uses_order=is_ordered and needs_order(model),
                 score=scores[name][0],
                 interval=intervals[name][0],
                 accuracy=accuracies[name][0],

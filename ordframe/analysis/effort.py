@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ordframe.arrays import Ints
+from ordframe.arrays import Ints, usable
 from ordframe.data import Dataset
 
 _FOLDS = 10
@@ -32,7 +32,7 @@ def affordable_test_runs(data: Dataset) -> int:
 
 def usable_rows(data: Dataset) -> Ints:
     """Return the rows that have a class and a weight."""
-    return np.flatnonzero((data.y >= 0) & (data.weights > 0))
+    return np.flatnonzero(usable(data.y, data.weights))
 
 
 def sample(data: Dataset, n_rows: int, seed: int) -> Dataset:

@@ -10,11 +10,11 @@ from ordframe.analysis.candidates import Candidates
 from ordframe.analysis.contest import Contest, Ordering, Progress
 from ordframe.analysis.result import Analysis, Settings
 from ordframe.data import Dataset
+from ordframe.data.classes import detects
 from ordframe.detection import detect
 from ordframe.errors import DataError, excerpt
 from ordframe.evaluation.plugin import find_metric
-from ordframe.evaluation.task import load
-from ordframe.inputs.classes import detects
+from ordframe.evaluation.study import load
 from ordframe.parameters import check_whole
 from ordframe.specs import describe
 

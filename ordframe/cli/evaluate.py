@@ -37,7 +37,7 @@ def evaluate(
 
     Example: ordframe evaluate arff_samples/lev.arff --model frank-hall:reptree
     """
-    from ordframe.data import write_csv
+    from ordframe.data.spreadsheet_text import write_csv
     from ordframe.evaluation import single
     from ordframe.evaluation.plugin import find_metric
     from ordframe.report import console

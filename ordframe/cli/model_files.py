@@ -31,7 +31,8 @@ def train(
     Example: ordframe train arff_samples/mixed.arff --model frank-hall:reptree --out rating.model
     """
     from ordframe import persistence
-    from ordframe.evaluation.task import build
+    from ordframe.evaluation.study import build
+    from ordframe.learner import layers
     from ordframe.report import console
     from ordframe.report.model_files import show_saved
 
@@ -41,7 +42,10 @@ def train(
     with console.progress_bar("Training"):
         learner.fit(data)
     persistence.save(learner, out)
-    saved = {**persistence.summary(learner), "out": str(out), "notes": data.notes}
+    notes = data.notes
+    if any(layer.keeps_rows for layer in layers(learner)):
+        notes.append("The model file holds the training rows. Share it only as you would the data.")
+    saved = {**persistence.summary(learner), "out": str(out), "notes": notes}
     if json:
         console.print_json(saved)
     else:
@@ -63,21 +67,26 @@ def predict(
     Example: ordframe predict rating.model arff_samples/mixed.arff --out predictions.csv
     """
     from ordframe import persistence
-    from ordframe.data import write_csv
-    from ordframe.persistence.applying import Applied
+    from ordframe.data.spreadsheet_text import write_csv
+    from ordframe.evaluation.single import apply_model
     from ordframe.report import console
-    from ordframe.report.model_files import show_notes, show_predictions
+    from ordframe.report.model_files import (
+        predicted_rows,
+        predicted_values,
+        show_notes,
+        show_predictions,
+    )
 
     if out:
         check_csv(out, [model, file])
     fitted = persistence.load(model)
     data = options.read(file, expected=fitted.features_)
     with console.progress_bar("Predicting"):
-        applied = Applied.of(fitted, data)
-    show_notes(applied.notes)
+        result = apply_model(fitted, data, labelled=False)
+    show_notes(result.notes)
     if out:
-        write_csv(out, applied.rows())
+        write_csv(out, predicted_rows(result))
     if json:
-        console.print_json(applied.to_dict())
+        console.print_json(predicted_values(result))
     elif not out:
-        show_predictions(applied)
+        show_predictions(result)

@@ -20,7 +20,7 @@ import typer
 if TYPE_CHECKING:
     from ordframe.data import Dataset
 
-DETECT = "detect"
+DETECT = "detect"  # As in `ordframe.data.classes`, whose import would slow `--help` down.
 
 DataFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="An ARFF, CSV, TSV, Parquet or Excel file.")

@@ -1,8 +1,6 @@
-"""Data in and out: ARFF, everyday tables, and the `Dataset` that holds either."""
+"""Data in and out: files and frames, the `Dataset` that holds either, and its classes."""
 
 from ordframe.data.attribute import Attribute
-from ordframe.data.dataset import Dataset
-from ordframe.data.formats import read
-from ordframe.data.spreadsheet_text import csv_text, write_csv
+from ordframe.data.dataset import Dataset, read
 
-__all__ = ["Attribute", "Dataset", "csv_text", "read", "write_csv"]
+__all__ = ["Attribute", "Dataset", "read"]

@@ -1,89 +1,122 @@
-"""Recode one table's columns to the declarations of another's, as a test file needs."""
+"""Recode one table's columns to the declarations of another's, as new rows for a model need."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from ordframe.arrays import Floats
 from ordframe.data.attribute import Attribute
 from ordframe.data.binning import bin_codes, bin_labels
-from ordframe.data.labels import matches, numbers_as_labels, recoded, used_codes
+from ordframe.data.labels import (
+    BOOLEANS,
+    code_column,
+    number_in,
+    numbers_as_labels,
+    places_in,
+    recoded,
+    used_codes,
+)
+from ordframe.data.table import Table
 from ordframe.errors import DataError, excerpt, listing
 
-if TYPE_CHECKING:
-    from ordframe.data.dataset import Dataset
+Data = TypeVar("Data", bound=Table)
 
-Data = TypeVar("Data", bound="Dataset")
+_BOOLEAN_NUMBERS = {"False": "0", "True": "1"}
+_CONTENTS = {"numeric": "numbers", "date": "dates", "relational": "nested rows"}
 
 
 def aligned(data: Data, features: Sequence[Attribute], target: Attribute, labelled: bool) -> Data:
     """Carry out `Dataset.aligned_to`."""
-    wanted = [*features, target]
-    sources = matches([each.name for each in wanted], [each.name for each in data.attributes])
-    if absent := [each.name for each, at in zip(features, sources, strict=False) if math.isnan(at)]:
-        raise DataError(
-            f"{excerpt(data.name)} lacks columns that were used in training: {listing(absent)}. "
-            "Add them, with empty cells for unknown values."
-        )
-    values = np.full((len(data), len(wanted)), np.nan)
-    for position, (attribute, source) in enumerate(zip(wanted, sources, strict=True)):
-        if math.isnan(source) or (attribute is target and not labelled):
-            continue
-        given = data.attributes[int(source)]
-        values[:, position], unseen = _aligned_column(
-            given, data.values[:, int(source)], data.contents_of(given), attribute
-        )
-        if unseen and attribute is target:
+    X, notes = aligned_features(data, features)
+    classes, position = np.full(len(data), np.nan), data.find(target.name)
+    if labelled and position is not None:
+        classes, unseen = _aligned_column(data, position, data.values_of([position])[:, 0], target)
+        if unseen:
             raise DataError(
                 f"{excerpt(data.name)} has classes that training did not: {listing(unseen)}. "
                 f"Use only {listing(target.labels)}."
             )
+    attributes, cells = [*features, target], np.column_stack([X, classes])
+    table = replace(data, attributes=attributes, cells=cells, contents={}, target_name=None)
+    return table.remarking(*notes)
+
+
+def aligned_features(data: Table, features: Sequence[Attribute]) -> tuple[Floats, list[str]]:
+    """Return the columns of these names, coded as `features` declares, and notes on lost labels."""
+    names = [feature.name for feature in features]
+    sources = places_in(names, [each.name for each in data.attributes]).tolist()
+    if absent := [name for name, source in zip(names, sources, strict=True) if source < 0]:
+        raise DataError(
+            f"{excerpt(data.name)} lacks columns that were used in training: {listing(absent)}. "
+            "Add them, with empty cells for unknown values."
+        )
+    X, notes = data.values_of(sources), []
+    for place, (feature, source) in enumerate(zip(features, sources, strict=True)):
+        if feature.type == data.attributes[source].type != "nominal":
+            continue
+        X[:, place], unseen = _aligned_column(data, source, X[:, place], feature)
         if unseen:
-            data = data.remarking(
-                f"Labels of {excerpt(attribute.name)} that were not seen in training count as "
+            notes.append(
+                f"Labels of {excerpt(feature.name)} that were not seen in training count as "
                 f"missing: {listing(unseen)}."
             )
-    return replace(data, attributes=wanted, cells=values, contents={}, target_name=None)
+    return X, notes
 
 
 def _aligned_column(
-    given: Attribute, column: Floats, texts: Sequence[str], wanted: Attribute
+    data: Table, position: int, column: Floats, wanted: Attribute
 ) -> tuple[Floats, list[str]]:
     """Return `column` coded as `wanted`, and the labels that became missing for want of a match."""
-    if np.isnan(column).all() or given.type == wanted.type != "nominal":
+    given = data.attributes[position]
+    texts = data.contents_of(given)
+    if np.isnan(column).all():  # Its type is then an accident.
         return column, []
-    if given.type == "numeric" and wanted.cuts is not None:
-        column, texts = bin_codes(column, wanted.cuts), bin_labels(wanted.cuts)
-    elif given.type == "numeric" and wanted.type == "nominal":
-        nominal, column = numbers_as_labels(given, column)
-        texts = nominal.labels
-    elif given.type in ("nominal", "string") and wanted.type == "date":
+    if given.type == "numeric" and wanted.type == "nominal":
+        column, texts = _numbers_for_labels(given, column, wanted)
+    elif given.type in _CONTENTS:
+        raise DataError(
+            f"The column {excerpt(given.name)} holds {_CONTENTS[given.type]} here, but was "
+            f"{wanted.type} in training. Give it the same type in both."
+        )
+    elif wanted.type == "date":
         raise DataError(
             f"The column {excerpt(given.name)} held dates in training, but its cells here are not "
             "all dates with one certain meaning. Write them as 2024-12-31."
         )
-    elif given.type not in ("nominal", "string"):
-        raise DataError(
-            f"The column {excerpt(given.name)} is {given.type} here, but was {wanted.type} in "
-            "training. Give it the same type in both files."
-        )
     used = used_codes(column)
     if wanted.type == "numeric":
-        numbers = {code: _number(texts[code], given.name) for code in used}
-        return recoded(column, [numbers.get(code, math.nan) for code in range(len(texts))]), []
-    positions = matches(texts, wanted.labels)
-    unseen = [texts[code] for code in used if math.isnan(positions[code])]
-    return recoded(column, positions), unseen
+        numbers = np.full(len(texts), np.nan)
+        numbers[used] = [_number(texts[code], given.name) for code in used]
+        return recoded(column, numbers), []
+    places = places_in(texts, wanted.labels)
+    return recoded(column, code_column(places)), [texts[at] for at in used if places[at] < 0]
+
+
+def _numbers_for_labels(
+    given: Attribute, column: Floats, wanted: Attribute
+) -> tuple[Floats, list[str]]:
+    """Return numbers as codes, and the text of each: a bin, a boolean or the number itself."""
+    if wanted.cuts is not None:
+        return bin_codes(column, wanted.cuts), bin_labels(wanted.cuts)
+    nominal, codes = numbers_as_labels(given, column)
+    if wanted.labels == BOOLEANS:
+        booleans = {number: label for label, number in _BOOLEAN_NUMBERS.items()}
+        return codes, [booleans.get(text, text) for text in nominal.labels]
+    if wanted.labels and all(number_in(label) is None for label in wanted.labels):
+        raise DataError(
+            f"The column {excerpt(given.name)} holds numbers, but its labels are "
+            f"{listing(wanted.labels)}. Give labels, not codes."
+        )
+    return codes, nominal.labels
 
 
 def _number(text: str, name: str) -> float:
     try:
-        return float(text)
+        return float(_BOOLEAN_NUMBERS.get(text, text))
     except ValueError:
         raise DataError(
-            f"The column {excerpt(name)} was numeric in training, but holds {excerpt(text)} here. "
-            "Correct the value, or leave it empty."
+            f"The column {excerpt(name)} must be of the type numeric, as in training, but holds "
+            f"{excerpt(text)}. Correct the value, or leave it empty."
         ) from None

@@ -59,7 +59,13 @@ def whole(column: Array) -> Array:
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
-def coded(column: Array) -> tuple[Floats, list[Any]]:
+def encoded(column: Array) -> tuple[Floats, Array]:
     """Return a column as codes, NaN for null, and the distinct values that they stand for."""
-    encoded = column if pa.types.is_dictionary(column.type) else column.dictionary_encode()
-    return to_floats(encoded.indices.cast(pa.float64())), encoded.dictionary.to_pylist()
+    column = column if pa.types.is_dictionary(column.type) else column.dictionary_encode()
+    return to_floats(column.indices.cast(pa.float64())), column.dictionary
+
+
+def coded(column: Array) -> tuple[Floats, list[Any]]:
+    """Do as `encoded`, with the distinct values as a list."""
+    codes, distinct = encoded(column)
+    return codes, distinct.to_pylist()

@@ -1,7 +1,13 @@
 """The declaration of one column."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
+
+import numpy as np
+
+from ordframe.arrays import Schema
+from ordframe.errors import listing
 
 AttributeType = Literal["numeric", "nominal", "string", "date", "relational"]
 
@@ -34,3 +40,29 @@ class Attribute:
     def can_be_feature(self) -> bool:
         """Whether learners can use it: IDs, free text and nested rows are of no use to them."""
         return self.type not in ("string", "relational") and not self.is_id
+
+
+def schema_of(features: Sequence[Attribute], n_classes: int) -> Schema:
+    """Return what a learner needs to know about these columns."""
+    return Schema(
+        n_classes=n_classes,
+        n_labels=np.array([len(each.labels) for each in features], dtype=np.int64),
+        column_weights=np.array([each.weight for each in features], dtype=np.float64),
+        is_date=np.array([each.type == "date" for each in features], dtype=bool),
+        is_ranked=np.array([each.is_ranked for each in features], dtype=bool),
+    )
+
+
+def numbered(width: int) -> list[Attribute]:
+    """Return the columns of a bare array: x0, x1 and so on."""
+    return [Attribute(f"x{column}") for column in range(width)]
+
+
+def left_out_notes(attributes: Sequence[Attribute]) -> list[str]:
+    """Name the columns that cannot be features."""
+    unused, notes = [each for each in attributes if not each.can_be_feature], []
+    if names := [each.name for each in unused if each.type != "relational"]:
+        notes.append(f"Left out of the features, as IDs or free text: {listing(names)}.")
+    if names := [each.name for each in unused if each.type == "relational"]:
+        notes.append(f"Left out of the features, as nested rows: {listing(names)}.")
+    return notes

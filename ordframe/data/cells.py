@@ -1,26 +1,36 @@
-"""Decide what a column of typed cells holds when it is not all numbers: dates, labels or a typo."""
+"""Decide what a column of text holds: numbers, dates, labels, or numbers with a typo.
+
+Cells that were typed into a file may be misspelled, so their spellings are merged. A frame's text
+has passed through a program, and is taken as spelled.
+"""
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ordframe.arrays import Bools, Floats, Ints
 from ordframe.data import arrow, numerals
-from ordframe.data.columns import Column, date_column, string_column, text_column
+from ordframe.data.attribute import Attribute
+from ordframe.data.columns import (
+    Column,
+    date_column,
+    label_column,
+    number_column,
+    string_column,
+    text_column,
+)
 from ordframe.data.dates import DateFormat, to_milliseconds
-from ordframe.data.labels import recoded
+from ordframe.data.labels import MISSING_NUMBER, MISSING_TEXT, folded, recoded, whole_codes
 from ordframe.data.spreadsheet_text import from_text
-from ordframe.errors import at_line, excerpt, listing
-
-MISSING_TEXT = ("", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
-# These can be labels too, as in None, Mild, Severe.
-MISSING_NUMBER = ("-", "--", "\u2013", "\u2014", ".", "na", "n.a.", "None", "missing")
+from ordframe.errors import DataError, at_line, excerpt, listing
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _LOCAL_DAYS = (
@@ -36,6 +46,8 @@ _LOCAL_DAYS = (
 )
 _LOCAL_DATE = re.compile(r"(?=.*\d{4}|\d\d?[/-]\w+[/-]\d\d\b)\w+[/. -]\w+,?[/. -]\d+( [\d:]+)?")
 _TIMES = ("", " H:mm", " H:mm:ss")
+# A number would lose a leading zero, and round off a long run of digits.
+_CODE = r"^(0\d+|\d{17,})$"
 _MOST_NUMBERED_LABELS = 30
 _MOST_TYPOS = 10
 
@@ -72,8 +84,9 @@ def non_numeric_column(
     codes, texts = coded_text(known)
     if column := _as_dates(name, codes, texts):
         return column
+    codes, remarks = _with_spellings_merged(name, codes, texts)
     column = text_column(name, codes, texts)
-    remarks = list(column.remarks)
+    remarks = remarks if column.attribute.type == "nominal" else []
     if _mixes_numbers_and_text(name, blanked_as_numbers(known), lines, marks):
         remarks.append(f"{excerpt(name)} holds both numbers and text, so all were read as text.")
     if markers := sorted(set(cells.filter(known.is_null()).unique().to_pylist()) - {"", "?"}):
@@ -83,8 +96,84 @@ def non_numeric_column(
     return replace(column, remarks=remarks)
 
 
+def spelled_column(name: str, cells: arrow.Array, trained: Attribute | None) -> Column:
+    """Return a frame's text as numbers or dates if it all is, and otherwise as it is spelled."""
+    codes, distinct = arrow.encoded(cells)
+    texts = distinct.to_pylist()
+    trimmed = pc.utf8_trim_whitespace(distinct.cast(pa.large_string()))
+    codes = recoded(codes, np.where(is_among(trimmed, [""]), np.nan, np.arange(len(texts))))
+    if trained and trained.type == "nominal" and trained.cuts is None:
+        return label_column(name, codes, texts)
+    is_numeric = trained is not None and trained.type != "date"
+    if (values := _spelled_numbers(name, codes, trimmed, is_numeric)) is not None:
+        return number_column(name, values, is_text=True)
+    places, words = arrow.coded(blanked(trimmed, MISSING_TEXT))
+    return _as_dates(name, recoded(codes, places), words) or text_column(name, codes, texts)
+
+
+def _spelled_numbers(
+    name: str, codes: Floats, distinct: arrow.Array, is_numeric: bool
+) -> Floats | None:
+    """Return coded text as numbers, unless that would lose what tells its labels apart.
+
+    One "?" is enough for pandas to hold a column of measurements as text.
+    """
+    counts = np.bincount(whole_codes(codes) + 1, minlength=len(distinct) + 1)[1:]
+    known = blanked_as_numbers(distinct)
+    is_number = numerals.is_number(known, ".")
+    spelled = known.take(arrow.from_numpy(np.flatnonzero(is_number)))
+    numbers = numerals.readings(spelled, (".",)).get(".")
+    if numbers is None or not (len(numbers) or is_numeric or not counts.any()):
+        return None
+    are_many = len(numbers) > _MOST_NUMBERED_LABELS
+    are_measurements = are_many or bool((numbers != numbers.round()).any())
+    strays = np.flatnonzero(arrow.to_mask(known.is_valid()) & ~is_number)
+    if len(strays):
+        if is_numeric or (are_measurements and _are_typos(counts[strays].sum(), counts.sum())):
+            raise DataError(
+                f"The column {excerpt(name)} must be of the type numeric, but holds "
+                f"{excerpt(distinct[strays[0]].as_py())}. Correct it, leave it missing, or make "
+                "the column categorical."
+            )
+        return None
+    are_labels = (
+        arrow.to_mask(pc.match_substring_regex(spelled, _CODE)).any()
+        or (not are_many and len(np.unique(numbers)) < len(numbers))
+        or (not are_measurements and is_among(distinct, MISSING_NUMBER).any())
+    )
+    if are_labels and not is_numeric:
+        return None
+    values = np.full(len(distinct), np.nan)
+    values[is_number] = numbers
+    return recoded(codes, values)
+
+
+def _are_typos(n_strays: int, n_cells: int) -> bool:
+    return n_strays <= min(_MOST_TYPOS, math.ceil(n_cells / 20)) and 2 * n_strays < n_cells
+
+
+def _with_spellings_merged(name: str, codes: Floats, texts: list[str]) -> tuple[Floats, list[str]]:
+    """Recode labels that differ only by case or spacing as the commonest of them, with a note."""
+    counts = np.bincount(whole_codes(codes) + 1, minlength=len(texts) + 1)[1:]
+    spellings = defaultdict(list)
+    for code in np.flatnonzero(counts).tolist():
+        spellings[folded(texts[code])].append(code)
+    new_codes, merges = np.arange(len(texts)), []
+    for group in (group for group in spellings.values() if len(group) > 1):
+        usual = new_codes[group] = max(group, key=lambda code: (counts[code], texts[code]))
+        others = [texts[code] for code in group if texts[code] != texts[usual]]
+        merges += [f"{excerpt(other)} as {excerpt(texts[usual])}" for other in others]
+    remark = (
+        f"In {excerpt(name)}, spellings of one label were merged, reading "
+        f"{', '.join(merges[:8])}{' and more' * (len(merges) > 8)}. --nominal keeps them apart."
+    )
+    return recoded(codes, new_codes), [remark] if merges else []
+
+
 def _as_dates(name: str, codes: Floats, texts: list[str]) -> Column | None:
     parsers: list[Callable[[str], float]] = []
+    if not texts:
+        return None
     if all(map(_ISO_DATE.match, texts)):
         parsers = [lambda text: to_milliseconds(datetime.fromisoformat(text))]
     elif all(map(_LOCAL_DATE.fullmatch, texts)):
@@ -115,8 +204,7 @@ def _mixes_numbers_and_text(
         strays = numerals.other_units(cells)
     distinct = cells.take(arrow.from_numpy(np.flatnonzero(is_any_number))).unique().to_pylist()
     could_be_labels = len(distinct) <= _MOST_NUMBERED_LABELS and all(map(str.isdigit, distinct))
-    are_typos = len(strays) <= min(_MOST_TYPOS, math.ceil(len(cells) / 20))
-    if not len(strays) or (could_be_labels and not are_typos):
+    if not len(strays) or (could_be_labels and not _are_typos(len(strays), len(cells))):
         return True
     row = int(strays[0])
     option = "--nominal" if is_number[row] or not is_any_number[row] else "--decimal or --nominal"

@@ -1,18 +1,19 @@
-"""Columns on their way into a `Dataset`, and the rules that all kinds of table share."""
+"""Columns on their way into a `Table`, and the rules that all kinds of table share."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ordframe.arrays import Floats
 from ordframe.data.attribute import DEFAULT_DATE_FORMAT, Attribute
-from ordframe.data.dataset import Dataset
 from ordframe.data.dates import EARLIEST, LATEST
-from ordframe.data.labels import folded, recoded, texts_as_labels
+from ordframe.data.labels import texts_as_labels, used_codes
 from ordframe.data.limits import check_cells
+from ordframe.data.table import Table
 from ordframe.errors import DataError, excerpt, listing
 
 WEIGHT_COLUMN = "(weight)"
@@ -30,14 +31,17 @@ class Column:
 
     attribute: Attribute
     values: Floats
-    contents: list[str] | list[Dataset] | None = None
+    contents: list[str] | list[Table] | None = None
     remarks: list[str] = field(default_factory=list)
 
 
-def number_column(name: str, values: Floats, *, is_named: bool = True) -> Column:
+def number_column(
+    name: str, values: Floats, *, is_named: bool = True, is_text: bool = False
+) -> Column:
     """Return a numeric column. Row numbers are marked, since they give away a sorted class."""
     is_id = (not is_named or bool(_ID_NAME.fullmatch(name))) and _can_number_rows(values)
-    return Column(Attribute(name, is_id=is_id), values)
+    is_ticket = is_text and _can_number_rows(values) and np.ptp(values) < 2 * len(values)
+    return Column(Attribute(name, is_id=bool(is_id or is_ticket)), values)
 
 
 def _can_number_rows(values: Floats) -> bool:
@@ -68,35 +72,14 @@ def string_column(name: str, codes: Floats, texts: Sequence[str]) -> Column:
 
 
 def text_column(name: str, codes: Floats, texts: Sequence[str]) -> Column:
-    """Return text as labels, or as strings if it hardly ever repeats."""
-    counts = np.bincount(codes[~np.isnan(codes)].astype(np.intp), minlength=len(texts))
-    n_known, n_distinct = counts.sum(), np.count_nonzero(counts)
-    if n_distinct > max(_MOST_RARE_LABELS, 0.9 * n_known):
+    """Return text as labels, exactly as it is spelled, or as strings if it hardly ever repeats."""
+    n_known, n_distinct = np.count_nonzero(~np.isnan(codes)), len(used_codes(codes))
+    if n_distinct > max(_MOST_RARE_LABELS, 0.9 * n_known) or n_distinct == n_known > 1:
         return string_column(name, codes, texts)
-    spellings = defaultdict(list)
-    for code in np.flatnonzero(counts).tolist():
-        spellings[folded(texts[code])].append(code)
-    if len(spellings) == n_known > 1:
-        return string_column(name, codes, texts)
-    new_codes = list(range(len(texts)))
-    merges: list[str] = []
-    for group in (group for group in spellings.values() if len(group) > 1):
-        usual = max(group, key=lambda code: (counts[code], texts[code]))
-        for code in group:
-            new_codes[code] = usual
-        others = [texts[code] for code in group if texts[code] != texts[usual]]
-        merges.extend(f"{excerpt(other)} as {excerpt(texts[usual])}" for other in others)
-    column = label_column(name, recoded(codes, new_codes), texts)
-    if not merges:
-        return column
-    remark = (
-        f"In {excerpt(name)}, spellings of one label were merged, reading "
-        f"{', '.join(merges[:8])}{' and more' * (len(merges) > 8)}. --nominal keeps them apart."
-    )
-    return replace(column, remarks=[remark])
+    return label_column(name, codes, texts)
 
 
-def assemble(relation: str, columns: list[Column]) -> Dataset:
+def assemble(relation: str, columns: list[Column]) -> Table:
     """Put columns side by side."""
     counts = Counter(column.attribute.name for column in columns)
     if repeated := [name for name, count in counts.items() if count > 1]:
@@ -109,8 +92,8 @@ def assemble(relation: str, columns: list[Column]) -> Dataset:
     for column in columns:
         if column.attribute.name == WEIGHT_COLUMN:
             is_numeric = column.attribute.type == "numeric"
-            weights = checked_weights(column.values if is_numeric else weights * np.nan)
-    return Dataset(
+            weights = checked_weights(column.values if is_numeric else np.nan, len(weights))
+    return Table(
         relation,
         [column.attribute for column in kept],
         np.array([column.values for column in kept]).T,
@@ -120,8 +103,23 @@ def assemble(relation: str, columns: list[Column]) -> Dataset:
     )
 
 
-def checked_weights(weights: Floats) -> Floats:
-    """Return row weights, if each is a number from 0 up."""
+def checked_weights(given: ArrayLike, n_rows: int) -> Floats:
+    """Return a weight for each row, from a list of them or from one for all."""
+    weights = np.array(given, dtype=np.float64)
+    weights = weights if weights.ndim else np.full(n_rows, weights)
+    if weights.shape != (n_rows,):
+        raise DataError(
+            f"The weights have the shape {weights.shape}, and there are {n_rows:,} rows. "
+            "Give one weight per row."
+        )
     if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
-        raise DataError(f"the weight of row {bad[0] + 1} is not a number from 0 up. Correct it.")
+        raise DataError(
+            f"the weight of row {bad[0] + 1} is not a number from 0 up. It cannot be negative, "
+            "infinite or NaN."
+        )
     return weights
+
+
+def is_frame(value: object) -> bool:
+    """Return whether something is a table of pandas, polars or Arrow, importing none of them."""
+    return hasattr(type(value), "__arrow_c_stream__") and hasattr(value, "columns")

@@ -1,8 +1,8 @@
-"""A table with declared columns, row weights and one column marked as the target."""
+"""A table with one column as its classes, and the reading of one from a file."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,13 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ordframe.arrays import Floats, Ints, Schema
-from ordframe.data import labels
+from ordframe.data import formats
 from ordframe.data.alignment import aligned
-from ordframe.data.attribute import Attribute
+from ordframe.data.attribute import Attribute, left_out_notes, schema_of
 from ordframe.data.binning import binned
-from ordframe.data.dates import to_datetime
-from ordframe.data.storage import RowBlocks
-from ordframe.data.target import as_classes, lookalike_notes
+from ordframe.data.classes import Classes, lookalike_notes
+from ordframe.data.columns import checked_weights
+from ordframe.data.dialect import Dialect
+from ordframe.data.formats.arff import liac
+from ordframe.data.labels import Coded, whole_codes
+from ordframe.data.table import Table
 from ordframe.errors import DataError, UsageError, excerpt, listing
 from ordframe.runtime.files import FilePath
 
@@ -25,50 +28,22 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dataset:
+class Dataset(Table):
     """Rows of data. Methods that change something return a new `Dataset`."""
 
-    relation: str
-    attributes: list[Attribute]
-    cells: Floats | RowBlocks
-    """What `values` is made from."""
-    weights: Floats
-    contents: Mapping[str, list[Any]] = field(default_factory=dict)
-    """By name, the distinct texts of a string attribute or the bags of a relational one."""
-    target_name: str | None = None
-    """None stands for the last column."""
-    source_name: str | None = None
-    remarks: tuple[str, ...] = ()
-    """What was decided or set aside on the way in."""
-
-    def __len__(self) -> int:
-        return len(self.cells)
+    @classmethod
+    def of(cls, table: Table, target: str | None = None) -> Self:
+        """Return a table with its classes in the column `target`, by default the last."""
+        data = cls(**{each.name: getattr(table, each.name) for each in fields(table)})
+        return data if target is None else data.with_target(target)
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {len(self)} rows, {len(self.attributes)} attributes>"
 
     @property
-    def values(self) -> Floats:
-        """A column per attribute, NaN where missing. Dates are milliseconds since 1970 UTC, and
-        nominal, string and relational values are positions in the attribute's `contents_of`."""
-        return self._blocks.whole()
-
-    @property
-    def name(self) -> str:
-        """A short name for tables: the file's name without its ending, or else the relation."""
-        return self.source_name or self.relation
-
-    @property
-    def target_index(self) -> int:
-        """The target's position among the attributes."""
-        if self.target_name is None:
-            return len(self.attributes) - 1
-        return self.index(self.target_name)
-
-    @property
     def target(self) -> Attribute:
         """The target as a nominal attribute. Raises `DataError` if it is no set of classes."""
-        return self._classes[0]
+        return self._classes.attribute
 
     @property
     def classes(self) -> list[str]:
@@ -80,15 +55,10 @@ class Dataset:
         """False for text labels from a table, until an order is given."""
         return self.target.has_order
 
-    @property
-    def is_weighted(self) -> bool:
-        """Whether any row has a weight other than 1."""
-        return bool((self.weights != 1).any())
-
     @cached_property
     def y(self) -> Ints:
         """Each row's position in `classes`, or -1 for an unlabelled row."""
-        return np.nan_to_num(self._classes[1], nan=-1).astype(np.int64)
+        return self._classes.marked_codes()
 
     @cached_property
     def features(self) -> list[Attribute]:
@@ -99,62 +69,19 @@ class Dataset:
     @cached_property
     def X(self) -> Floats:
         """The features as floats: nominal ones as codes, NaN where missing."""
-        return self._blocks.columns([self._positions[feature.name] for feature in self.features])
+        return self.values_of([self._positions[feature.name] for feature in self.features])
 
     @cached_property
     def schema(self) -> Schema:
         """What a learner needs to know about `X` and `y`."""
-        return Schema(
-            n_classes=len(self.classes),
-            n_labels=np.array([len(each.labels) for each in self.features], dtype=np.int64),
-            column_weights=np.array([each.weight for each in self.features], dtype=np.float64),
-            is_date=np.array([each.type == "date" for each in self.features], dtype=bool),
-            is_ranked=np.array([each.is_ranked for each in self.features], dtype=bool),
-        )
+        return schema_of(self.features, len(self.classes))
 
     @property
     def notes(self) -> list[str]:
         """Sentences for the user, on what was set aside or decided. Every report shows them."""
         target = self.attributes[self.target_index]
-        unused = [each for each in self.attributes if not (each.can_be_feature or each is target)]
-        notes = [*self.remarks, *lookalike_notes(target)]
-        if names := [each.name for each in unused if each.type != "relational"]:
-            notes.append(f"Left out of the features, as IDs or free text: {listing(names)}.")
-        if names := [each.name for each in unused if each.type == "relational"]:
-            notes.append(f"Left out of the features, as nested rows: {listing(names)}.")
-        return notes
-
-    def index(self, name: str) -> int:
-        """Return a column's position. Case and spacing may differ if only one column fits."""
-        if name in self._positions:
-            return self._positions[name]
-        return labels.column_position(name, list(self._positions))
-
-    def is_ordered(self, attribute: Attribute) -> bool:
-        """Whether a label list is meant as ranks: that of the target, or of a ranked feature."""
-        is_target = attribute is self.attributes[self.target_index]
-        return attribute.has_order and (is_target or attribute.is_ranked)
-
-    def contents_of(self, attribute: Attribute) -> list[Any]:
-        """Return the labels, texts or bags that an attribute's codes stand for."""
-        return self.contents.get(attribute.name, attribute.labels)
-
-    def column(self, name: str) -> list[Any]:
-        """Return a column as floats, text, UTC datetimes or nested rows, with None for missing."""
-        position = self.index(name)
-        attribute, cells = self.attributes[position], self.values[:, position].tolist()
-        if attribute.type == "numeric":
-            return [cell if cell == cell else None for cell in cells]
-        if attribute.type == "date":
-            return [to_datetime(cell) if cell == cell else None for cell in cells]
-        contents = self.contents_of(attribute)
-        if attribute.type == "relational":
-            return [contents[int(cell)].rows() if cell == cell else None for cell in cells]
-        return [contents[int(cell)] if cell == cell else None for cell in cells]
-
-    def rows(self) -> list[list[Any]]:
-        """Return every row, with its cells as `column` gives them."""
-        return [list(row) for row in zip(*map(self.column, self._positions), strict=True)]
+        others = [each for each in self.attributes if each is not target]
+        return [*self.remarks, *lookalike_notes(target), *left_out_notes(others)]
 
     def take(self, rows: ArrayLike | slice) -> Self:
         """Return some rows, by position, slice or mask. They keep all the classes."""
@@ -172,7 +99,7 @@ class Dataset:
         if self.target_name is not None and self.target_index not in positions:
             raise UsageError(f"The target {excerpt(self.target_name)} cannot be ignored.")
         attributes = [self.attributes[position] for position in positions]
-        return replace(self, attributes=attributes, cells=self._blocks.columns(positions))
+        return replace(self, attributes=attributes, cells=self.values_of(positions))
 
     def without(self, names: Iterable[str]) -> Self:
         """Return the other columns."""
@@ -187,18 +114,16 @@ class Dataset:
         """Return the data with its target stored as nominal, if it is a set of classes."""
         if self.attributes[self.target_index].type != "nominal":
             with suppress(DataError):
-                return self._with_column(*self._classes)
+                return self._with_column(*self._classes.column)
         return self
 
     def with_order(self, order: Iterable[object]) -> Self:
         """Return the data with its classes in this order, lowest first."""
-        attribute, column = self._target_column
-        # Listing the values settles that a column of fractions is a set of classes.
-        is_numeric = attribute.type == "numeric"
-        target, codes = labels.numbers_as_labels(attribute, column) if is_numeric else self._classes
-        ranked, codes = labels.reordered(target, codes, [str(label) for label in order])
-        data = self._with_column(ranked, codes)
-        if added := sorted(set(ranked.labels) - set(target.labels)):
+        listed = list(order)
+        given = self.coded_classes(listed)
+        ranked = given.in_order(listed)
+        data = self._with_column(*ranked.column)
+        if added := sorted(set(ranked.labels) - set(given.labels)):
             return data.remarking(f"The order names {listing(added)}, which no row has.")
         return data
 
@@ -208,10 +133,7 @@ class Dataset:
 
     def with_merged(self, classes: Iterable[object], name: str | None = None) -> Self:
         """Return the data with neighbouring classes made one, by default named 'first-last'."""
-        if not self.has_order:
-            raise UsageError("Only classes with an order have neighbours. Give it with --order.")
-        group = [str(label) for label in classes]
-        return self._with_column(*labels.merged(*self._classes, group, name))
+        return self._with_column(*self._classes.merged(classes, name).column)
 
     def with_ranked(self, name: str, order: Iterable[object] | None = None) -> Self:
         """Return the data with a nominal feature marked as ordered, as declared or by `order`."""
@@ -220,17 +142,13 @@ class Dataset:
         if attribute.type != "nominal":
             raise UsageError(f"--ranked is for nominal columns; {name!r} is {attribute.type}.")
         if order is not None:
-            attribute, codes = labels.reordered(attribute, codes, [str(each) for each in order])
+            attribute, codes = Classes(attribute, whole_codes(codes)).in_order(order).column
         if not attribute.has_order:
             raise UsageError(
                 f"The labels of {name!r} ({listing(attribute.labels)}) have no declared order. "
                 f"List them, lowest first: --ranked {name}=A,B,C."
             )
         return self._with_column(replace(attribute, is_ranked=True), codes)
-
-    def remarking(self, *remarks: str) -> Self:
-        """Return the same data with more `notes`."""
-        return replace(self, remarks=(*self.remarks, *remarks))
 
     def aligned_to(
         self, features: Sequence[Attribute], target: Attribute, *, labelled: bool = True
@@ -242,11 +160,13 @@ class Dataset:
         """
         return aligned(self, features, target, labelled)
 
+    def coded_classes(self, listed: Sequence[object] = ()) -> Classes:
+        """Return each row's class. Values that the user has `listed` are classes in any case."""
+        return self._classes_given(listed) if listed else self._classes
+
     def write(self, path: FilePath, *, sparse: bool = False) -> list[str]:
         """Write ARFF, CSV, TSV or Parquet, and return sentences on what that cannot hold."""
-        from ordframe.data.formats import write
-
-        return write(self, path, sparse)
+        return formats.write_table(self, path, sparse)
 
     def to_pandas(self) -> "pd.DataFrame":
         """Return all columns, with ordered classes as an ordered Categorical, and no weights."""
@@ -262,44 +182,37 @@ class Dataset:
         order: Iterable[object] | None = None,
         weights: ArrayLike | None = None,
     ) -> "Dataset":
-        """Return a frame's columns. The class order is `order`, or an ordered Categorical's."""
-        from ordframe.data.frames import from_pandas
+        """Return the columns of a pandas, polars or Arrow frame.
 
-        data = from_pandas(frame, weights)
-        data = data if target is None else data.with_target(target)
+        The class order is `order`, or an ordered Categorical's.
+        """
+        from ordframe.data.frames import read_frame
+
+        data = Dataset.of(read_frame(frame, Dialect()), target)
+        if weights is not None:
+            data = replace(data, weights=checked_weights(weights, len(data)))
         return data if order is None else data.with_order(order)
 
     def to_liac(self) -> dict[str, Any]:
         """Return the dictionary that liac-arff's `dump` takes."""
-        from ordframe.data.formats.arff.liac import to_liac
-
-        return to_liac(self)
+        return liac.to_liac(self)
 
     @staticmethod
     def from_liac(content: Mapping[str, Any], target: str | None = None) -> "Dataset":
         """Return the data in a dictionary from liac-arff's `load`."""
-        from ordframe.data.formats.arff.liac import from_liac
-
-        data = from_liac(content)
-        return data if target is None else data.with_target(target)
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {attribute.name: position for position, attribute in enumerate(self.attributes)}
+        return Dataset.of(liac.from_liac(content), target)
 
     @property
-    def _target_column(self) -> labels.Coded:
-        return self.attributes[self.target_index], self._blocks.columns([self.target_index])[:, 0]
+    def _target_column(self) -> Coded:
+        return self.attributes[self.target_index], self.values_of([self.target_index])[:, 0]
 
     @cached_property
-    def _classes(self) -> labels.Coded:
+    def _classes(self) -> Classes:
+        return self._classes_given(())
+
+    def _classes_given(self, listed: Sequence[object]) -> Classes:
         attribute, column = self._target_column
-        return as_classes(attribute, column, self.contents_of(attribute))
-
-    @property
-    def _blocks(self) -> RowBlocks:
-        cells = self.cells
-        return cells if isinstance(cells, RowBlocks) else RowBlocks([cells], len(self.attributes))
+        return Classes.of_column(attribute, column, self.contents_of(attribute), listed)
 
     def _with_column(self, attribute: Attribute, column: Floats) -> Self:
         position = self._positions[attribute.name]
@@ -307,3 +220,56 @@ class Dataset:
         attributes[position], values[:, position] = attribute, column
         contents = {name: each for name, each in self.contents.items() if name != attribute.name}
         return replace(self, attributes=attributes, cells=values, contents=contents)
+
+
+def read(
+    path: FilePath,
+    target: str | None = None,
+    *,
+    order: Iterable[object] | None = None,
+    bins: int | None = None,
+    binning: str = "width",
+    ignore: Iterable[str] = (),
+    ranked: Iterable[str] | Mapping[str, Iterable[object] | None] = (),
+    parser: str = "ordframe",
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    header: int | None = None,
+    sheet: str | None = None,
+    nominal: Iterable[str] = (),
+    expected: Iterable[Attribute] = (),
+) -> Dataset:
+    """Read an ARFF, CSV, TSV, Parquet or Excel file. The text formats may end in .gz.
+
+    Args:
+        target: The column of classes; by default the last one that is not ignored.
+        order: The classes, lowest first.
+        bins: Cut a numeric target into this many classes, of equal "width" or "frequency" as
+            `binning` says.
+        ignore: Columns to leave out.
+        ranked: Nominal features whose labels are ordered: names, or {name: labels in order}.
+        parser: "ordframe", or "liac-arff" to read ARFF as that library does.
+        delimiter, decimal, header, sheet, nominal: Settle how a table is read; see `Dialect`.
+        expected: The columns that a model was trained on, such as its `features_`. A table's cells
+            are then read as that model knows them, and its other columns stay text.
+
+    Raises:
+        DataError: For a malformed file, with its name, the line and the offending text.
+    """
+    dialect = Dialect(
+        delimiter, decimal, header, sheet, _names(nominal), _names(ignore), list(expected)
+    )
+    data = Dataset.of(formats.read_table(path, parser, dialect), target)
+    if dialect.ignore:
+        data = data.without(dialect.ignore)
+    if bins is not None:
+        data = data.with_bins(bins, binning)
+    if order is not None:
+        data = data.with_order(order)
+    for name in _names(ranked):
+        data = data.with_ranked(name, ranked[name] if isinstance(ranked, Mapping) else None)
+    return data
+
+
+def _names(names: Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)

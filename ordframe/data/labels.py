@@ -1,68 +1,101 @@
-"""Recode a nominal column: match its labels to others, put them in order, merge them."""
+"""Labels: how a value is spelled as one, when two are the same, and columns of their codes."""
 
 import math
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ordframe.arrays import Floats
+from ordframe.arrays import Floats, Ints
 from ordframe.data.attribute import Attribute
 from ordframe.errors import UsageError, excerpt, listing
 
 Coded = tuple[Attribute, Floats]
 """A column with its declaration."""
 
-
-def recoded(codes: Floats, new_codes: Sequence[float]) -> Floats:
-    """Return `new_codes[code]` for each code, and NaN where it is missing."""
-    lookup = np.array([*new_codes, np.nan], dtype=np.float64)
-    return lookup[np.nan_to_num(codes, nan=-1).astype(np.intp)]
-
-
-def used_codes(codes: Floats) -> list[int]:
-    """Return the codes that occur, in ascending order."""
-    return np.flatnonzero(np.bincount(codes[~np.isnan(codes)].astype(np.intp))).tolist()
+BOOLEANS = ["False", "True"]
+MISSING_TEXT = ("", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
+# These can be labels too, as in None, Mild, Severe.
+MISSING_NUMBER = ("-", "--", "\u2013", "\u2014", ".", "na", "n.a.", "None", "missing")
 
 
-def matches(labels: Sequence[str], known: Sequence[str]) -> list[float]:
-    """Return each label's position in `known`, or NaN.
+def number_text(value: float) -> str:
+    """Return the shortest text that reads back as `value`, with no '.0' on a whole number."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def label_text(value: object) -> str:
+    """Return any value as a label, so that 3 and 3.0 are the same one."""
+    return number_text(float(value)) if isinstance(value, float | np.floating) else str(value)
+
+
+def folded(label: str) -> str:
+    """Return a label without its case, spacing, Unicode form and any final period."""
+    return "".join(unicodedata.normalize("NFKC", label).split()).casefold().removesuffix(".")
+
+
+def number_in(label: str) -> float | None:
+    """Return the finite number that a label spells, if it spells one."""
+    try:
+        return float(label) if "_" not in label and math.isfinite(float(label)) else None
+    except ValueError:
+        return None
+
+
+def places_in(labels: Sequence[str], known: Sequence[str]) -> Ints:
+    """Return each label's position in `known`, or -1.
 
     A label with no exact match may match one known label in all but case and spacing, or in
     numeric value, since a table holds '01' and '1.0' as the number 1.
     """
-    found = [math.nan] * len(labels)
-    keys: list[Callable[[str], Hashable]] = [_numeric_value, folded, str]
+    places = [-1] * len(labels)
+    keys: list[Callable[[str], Hashable]] = [str, folded, number_in]
     for key in keys:
-        counts = Counter(map(key, known))
-        positions = {key(label): at for at, label in enumerate(known) if counts[key(label)] == 1}
-        found = [positions.get(key(label), old) for label, old in zip(labels, found, strict=True)]
-    return found
+        if -1 not in places:
+            break
+        forms = list(map(key, known))
+        counts = Counter(forms)
+        place_of = {form: at for at, form in enumerate(forms) if counts[form] == 1}
+        place_of.pop(None, None)
+        found = zip(labels, places, strict=True)
+        places = [place_of.get(key(label), -1) if at < 0 else at for label, at in found]
+    return np.array(places, dtype=np.int64)
 
 
 def column_position(name: str, names: Sequence[str]) -> int:
     """Return where a column is. Case and spacing may differ, if only one column fits."""
-    [position] = matches([str(name)], names)
-    if math.isnan(position):
-        raise UsageError(f"There is no column {excerpt(str(name))}. {_choices(str(name), names)}")
+    [position] = places_in([str(name)], names)
+    if position < 0:
+        guesses = get_close_matches(str(name), names, 1)
+        hint = f"Did you mean {excerpt(guesses[0])}? " if guesses else ""
+        raise UsageError(
+            f"There is no column {excerpt(str(name))}. "
+            f"{hint}The columns are {listing(names, most=40)}."
+        )
     return int(position)
 
 
-def _choices(name: str, names: Sequence[str]) -> str:
-    guesses = "".join(
-        f"Did you mean {excerpt(each)}? " for each in get_close_matches(name, names, 1)
-    )
-    return f"{guesses}The columns are {listing(names, most=40)}."
+def whole_codes(column: Floats) -> Ints:
+    """Return a column of codes as integers, with -1 where one is missing."""
+    return np.fmax(column, -1).astype(np.int64)
 
 
-def _numeric_value(label: str) -> float | str:
-    try:
-        return label if "_" in label or not math.isfinite(float(label)) else float(label)
-    except ValueError:
-        return label
+def code_column(codes: Ints) -> Floats:
+    """Undo `whole_codes`."""
+    return np.where(codes < 0, np.nan, codes)
+
+
+def recoded(codes: Floats, new_values: ArrayLike) -> Floats:
+    """Return `new_values[code]` for each code, and NaN where it is missing."""
+    return np.append(np.asarray(new_values, dtype=np.float64), np.nan)[whole_codes(codes)]
+
+
+def used_codes(codes: Floats) -> list[int]:
+    """Return the codes that occur, in ascending order."""
+    return np.flatnonzero(np.bincount(whole_codes(codes) + 1)[1:]).tolist()
 
 
 def numbers_as_labels(attribute: Attribute, column: Floats) -> Coded:
@@ -73,74 +106,39 @@ def numbers_as_labels(attribute: Attribute, column: Floats) -> Coded:
     return Attribute(attribute.name, "nominal", labels, attribute.weight), codes
 
 
-def texts_as_labels(
-    attribute: Attribute, codes: Floats, texts: Sequence[str], keep_unused: bool = False
+def texts_as_labels(attribute: Attribute, codes: Floats, texts: Sequence[str]) -> Coded:
+    """Return coded text as a nominal column of the labels that occur.
+
+    Labels that are all numbers come in ascending order. Others are sorted, and have no order.
+    """
+    labels = sorted({texts[code] for code in used_codes(codes)})
+    ascending = _ascending(labels)
+    nominal = Attribute(
+        attribute.name, "nominal", ascending or labels, attribute.weight, ascending is not None
+    )
+    return nominal, _as_codes_of(nominal, codes, texts)
+
+
+def categories_as_labels(
+    name: str, codes: Floats, categories: Sequence[str], is_ordered: bool
 ) -> Coded:
-    """Return coded text as a nominal column, whose sorted labels are ranks only if numbers."""
-    labels = sorted(set(texts) if keep_unused else {texts[code] for code in used_codes(codes)})
-    numbers = {value for value in map(_numeric_value, labels) if isinstance(value, float)}
-    if has_order := len(numbers) == len(labels):
-        labels.sort(key=float)
-    positions = {label: position for position, label in enumerate(labels)}
-    nominal = Attribute(attribute.name, "nominal", labels, attribute.weight, has_order)
-    return nominal, recoded(codes, [positions.get(text, math.nan) for text in texts])
+    """Return a categorical column as a nominal one, which keeps unused categories too."""
+    labels = list(dict.fromkeys(categories))
+    ordered = labels if is_ordered else _ascending(labels)
+    nominal = Attribute(
+        name, "nominal", ordered or labels, has_order=ordered is not None, is_ranked=is_ordered
+    )
+    return nominal, _as_codes_of(nominal, codes, categories)
 
 
-def reordered(attribute: Attribute, codes: Floats, order: Sequence[str]) -> Coded:
-    """Return a nominal column with its labels in `order`, which must hold all that are used."""
-    positions = matches(order, attribute.labels)
-    labels = [
-        label if math.isnan(position) else attribute.labels[int(position)]
-        for label, position in zip(order, positions, strict=True)
-    ]
-    if repeated := [label for label, count in Counter(labels).items() if count > 1]:
-        raise UsageError(f"The order names {listing(repeated)} twice. Name each label once.")
-    new_codes = {label: code for code, label in enumerate(labels)}
-    used = [attribute.labels[code] for code in used_codes(codes)]
-    if left_out := [label for label in used if label not in new_codes]:
-        declared = set(attribute.labels)
-        strangers = [label for label in labels if label not in declared]
-        also = f" and names {listing(strangers)}, which it does not hold" if strangers else ""
-        raise UsageError(
-            f"The order of {excerpt(attribute.name)} leaves out {listing(left_out)}{also}. "
-            f"Put {listing(used)} in order, lowest first, with commas between them."
-        )
-    moves = [new_codes.get(label, math.nan) for label in attribute.labels]
-    return replace(attribute, labels=labels, has_order=True), recoded(codes, moves)
+def _ascending(labels: Sequence[str]) -> list[str] | None:
+    """Return labels in the order of their numbers, if each is a different number or a boolean."""
+    if set(labels) <= set(BOOLEANS):
+        return sorted(labels)
+    numbers = set(map(number_in, labels)) - {None}
+    return sorted(labels, key=float) if len(numbers) == len(labels) else None
 
 
-def merged(attribute: Attribute, codes: Floats, group: Sequence[str], name: str | None) -> Coded:
-    """Return a nominal column in which the neighbouring labels of `group` are one."""
-    labels = attribute.labels
-    positions = matches(group, labels)
-    if unknown := [label for label, at in zip(group, positions, strict=True) if math.isnan(at)]:
-        raise UsageError(f"Cannot merge {listing(unknown)}: the classes are {listing(labels)}.")
-    members = sorted({int(position) for position in positions})
-    if len(members) < 2:
-        raise UsageError("A merge needs at least two classes, as in --merge 1,2,3.")
-    first, last = members[0], members[-1]
-    if between := [labels[at] for at in range(first, last) if at not in members]:
-        raise UsageError(
-            f"Only neighbouring classes can be merged. Add {listing(between)} to {listing(group)}."
-        )
-    label = name or f"{labels[first]}-{labels[last]}"
-    new_labels = [*labels[:first], label, *labels[last + 1 :]]
-    if new_labels.count(label) > 1:
-        raise UsageError(f"There is a class {excerpt(label)} already. Give the merge another name.")
-    moves = [min(code, first) + max(code - last, 0) for code in range(len(labels))]
-    return replace(attribute, labels=new_labels, cuts=None), recoded(codes, moves)
-
-
-def number_text(value: float) -> str:
-    """Return the shortest text that reads back as `value`, with no '.0' on a whole number."""
-    return repr(float(value)).removesuffix(".0")
-
-
-def label_text(value: object) -> str:
-    """Return any value as a label, so that 3 and 3.0 are the same one."""
-    return number_text(value) if isinstance(value, float) else str(value)
-
-
-def folded(label: str) -> str:
-    """Return a label without its case, spacing, Unicode form and any final period."""
-    return "".join(unicodedata.normalize("NFKC", label).split()).casefold().removesuffix(".")
+def _as_codes_of(nominal: Attribute, codes: Floats, texts: Sequence[str]) -> Floats:
+    code_of = {label: code for code, label in enumerate(nominal.labels)}
+    return recoded(codes, [code_of.get(text, np.nan) for text in texts])

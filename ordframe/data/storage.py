@@ -47,7 +47,7 @@ class RowBlocks:
         """Return a C-contiguous copy of some columns."""
         blocks, result = self._blocks, np.zeros((len(self), len(positions)))
         places = np.full(self._width, -1)
-        places[list(positions)] = range(len(positions))
+        places[list(positions)] = np.arange(len(positions))
         # A slice copies several times as fast as a list of columns.
         is_prefix = list(positions) == list(range(len(positions)))
         chosen = slice(len(positions)) if is_prefix else list(positions)

@@ -7,10 +7,9 @@ points move as their rank rises.
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
+from ordframe.data.observations import Observations
 from ordframe.detection.evidence import Evidence
-from ordframe.detection.method import Method
 from ordframe.detection.result import FeatureTrend
-from ordframe.detection.samples import Samples
 
 _TAIL = 0.025
 
@@ -46,18 +45,21 @@ _MOST_ROWS = 10_000
 _TINY = np.finfo(np.float64).tiny
 
 
-def trends(samples: Samples, order: Ints, names: list[str], method: Method) -> list[FeatureTrend]:
+def trends(rows: Observations, order: Ints, are_labels: bool) -> list[FeatureTrend]:
     """Correlate each column with the rank of the class, on a fixed sample of a large table."""
-    n_rows = len(samples.y)
-    rows = np.random.default_rng(0).choice(n_rows, min(n_rows, _MOST_ROWS), replace=False)
-    columns, weights = samples.X.take(rows, axis=0), samples.weights[rows]
-    ranks = np.argsort(order)[samples.y[rows]].astype(np.float64)
-    if method.measure.features == "nominal":
+    n_drawn = min(len(rows), _MOST_ROWS)
+    drawn = rows.take(np.random.default_rng(0).choice(len(rows), n_drawn, replace=False))
+    columns, weights = drawn.X, drawn.weights
+    ranks = np.argsort(order)[drawn.y].astype(np.float64)
+    if are_labels:
         columns = np.column_stack([_label_means(codes, ranks, weights) for codes in columns.T])
     shares = weights / weights.sum()
     correlations = shares * _z_scores(ranks[:, None], shares)[:, 0] @ _z_scores(columns, shares)
     strongest = np.argsort(-np.abs(correlations), kind="stable")
-    return [FeatureTrend(names[column], float(correlations[column])) for column in strongest]
+    return [
+        FeatureTrend(rows.features[column].name, float(correlations[column]))
+        for column in strongest
+    ]
 
 
 def _label_means(codes: Floats, ranks: Floats, weights: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ordframe.arrays import Floats
-from ordframe.detection.samples import Samples
+from ordframe.detection.class_rows import ClassRows
 from ordframe.detection.scaling import SCALES
 from ordframe.detection.triples import TIE
 from ordframe.errors import UsageError
@@ -42,13 +42,13 @@ class Method:
             raise UsageError(f"measure must be a name or an ordframe.LSM, not {measure!r}.")
         return cls(instance, name, scale if instance.features == "numeric" else "none")
 
-    def matrix(self, samples: Samples) -> Floats:
+    def matrix(self, by_class: ClassRows) -> Floats:
         """Return the pairwise separability matrix."""
-        if self.scale == "none" and not samples.is_weighted:
-            matrix = self.measure.table_matrix(_read_only(samples.X), samples.y)
+        if self.scale == "none" and not by_class.rows.is_weighted:
+            matrix = self.measure.table_matrix(_read_only(by_class.rows.X), by_class.rows.y)
             if matrix is not None:
                 return self._checked(matrix)
-        classes = samples.classes()
+        classes = by_class.classes()
         return self._checked(self.measure.matrix(self._scaled(classes, classes)))
 
     def fair_matrix(self, classes: Sequence[Floats], others: Sequence[Floats]) -> Floats:

@@ -2,23 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints, Schema
-from ordframe.detection import axis, features
+from ordframe.arrays import Floats, Ints
+from ordframe.data import Dataset, read
+from ordframe.data.observations import Observations
+from ordframe.detection import axis
 from ordframe.detection.arrangements import arrangements
-from ordframe.detection.axis import trends
 from ordframe.detection.checks import Checker, longest_chains
+from ordframe.detection.class_rows import ClassRows
 from ordframe.detection.evidence import Evidence
+from ordframe.detection.inputs import coded_for, proposed_codes, with_present_classes
 from ordframe.detection.method import DEFAULT_MEASURE, DEFAULT_SCALE, Method
 from ordframe.detection.nearest import nearest_order, oriented
 from ordframe.detection.resampling import DEFAULT_RESAMPLES, Resampler
 from ordframe.detection.result import Detection, Label, OrderCheck, Swap, Verdict
-from ordframe.detection.samples import Samples
-from ordframe.detection.task import Task, check_class_limit
 from ordframe.detection.triples import comparable, reordered, violation_share
+from ordframe.errors import DataError, UsageError, excerpt
 from ordframe.lsm import LSM
 from ordframe.parameters import check_whole
 
@@ -54,18 +57,19 @@ def detect(
     check_whole("seed", seed, 0)
     check_whole("feature_bins", feature_bins, 2, or_none=True)
     method = Method.of(measure, scale)
-    task = Task.of(data, y).usable()
-    proposal = None if propose is None else task.codes_of(propose)
-    coded = features.coded(task, method, feature_bins)
-    samples = Samples(coded.X, task.y, task.weights)
-    matrix = method.matrix(samples)
+    given = _observations(data, y)
+    rows = coded_for(method, with_present_classes(given), feature_bins)
+    _check_enough(rows)
+    labels = rows.classes.values.tolist()
+    proposal = None if propose is None else proposed_codes(propose, given.classes, rows.classes)
+    by_class = ClassRows(rows)
+    matrix = method.matrix(by_class)
     scores = comparable(matrix)
-    verdict, order, swaps = _arranged(scores, task.labels)
-
-    resampler = Resampler(samples, method)
+    verdict, order, swaps = _arranged(scores, labels)
+    resampler = Resampler(by_class, method)
     evidence = resampler.test(order, resamples, seed, progress)
     conclusion = evidence.conclusion(scores)
-    checker = Checker(task.labels, scores, evidence)
+    checker = Checker(labels, scores, evidence)
     fit = checker.check(order)
     positions = axis.positions(scores, order)
     return Detection(
@@ -73,49 +77,67 @@ def detect(
         reliable=conclusion == "ordered",
         support=evidence.support(),
         order=fit.order,
-        uncertain=_uncertain(order, evidence, task.labels),
-        too_small=[
-            task.labels[each] for each in order if resamples and each not in evidence.classes
-        ],
+        uncertain=_uncertain(order, evidence, labels),
+        too_small=[labels[each] for each in order if resamples and each not in evidence.classes],
         positions=positions[order],
         position_intervals=axis.intervals(positions, evidence)[order],
         verdict=verdict,
-        classes=task.labels,
-        counts=samples.counts.tolist(),
+        classes=labels,
+        counts=by_class.counts.tolist(),
         matrix=matrix,
         violation=fit.violation,
         violation_share=violation_share(reordered(scores, order)),
         n_violations=fit.n_violations,
         violations=fit.violations,
         swaps=swaps,
-        declared=checker.check(np.arange(len(order))) if task.target.has_order else None,
+        declared=checker.check(np.arange(len(order))) if given.classes.has_order else None,
         proposed=None if proposal is None else checker.check(proposal),
         chains=[fit] if verdict == "ordinal" else _chains(checker),
-        features=trends(samples, order, coded.names, method),
+        features=axis.trends(rows, order, are_labels=method.measure.features == "nominal"),
         measure=method.name,
         scale=method.scale,
         resamples=len(evidence),
         seed=int(seed),
-        notes=[*task.notes, *coded.notes, *samples.notes(), *resampler.notes(evidence)],
+        notes=[*rows.notes, *by_class.notes(), *resampler.notes(evidence)],
     )
 
 
-def detect_ranks(X: Floats, y: Ints, weights: Floats, schema: Schema) -> Ints:
-    """Return every class code, in the order that `detect` finds by default, without resampling.
+def detected_order(rows: Observations) -> list[str]:
+    """Return every class, in the order that `detect` finds by default, without resampling.
 
-    A class with no rows keeps its place, and so do all if fewer than three have rows.
+    A class with no usable rows keeps its place, and so do all if fewer than three have any.
     """
-    ranked = np.arange(schema.n_classes)
-    is_usable = (y >= 0) & (weights > 0)
-    X, y, weights = X[is_usable], y[is_usable], weights[is_usable]
-    present = np.unique(y)
-    check_class_limit(len(present))
-    values = features.numbers(X, weights, schema)[0] if len(present) >= 3 else X[:, :0]
-    if values.size:
-        samples = Samples(values, np.searchsorted(present, y), weights)
-        matrix = Method.of(DEFAULT_MEASURE, DEFAULT_SCALE).matrix(samples)
-        ranked[present] = present[_arranged(comparable(matrix), present.tolist())[1]]
-    return ranked
+    method = Method.of(DEFAULT_MEASURE, DEFAULT_SCALE)
+    present = coded_for(method, with_present_classes(rows))
+    order, labels = list(rows.classes.labels), present.classes.labels
+    if len(labels) >= 3 and present.features:
+        ranked = _arranged(comparable(method.matrix(ClassRows(present))), labels)[1]
+        for place, code in zip(rows.classes.places_of(labels), ranked, strict=True):
+            order[place] = labels[code]
+    return order
+
+
+def _observations(data: Any, y: Any) -> Observations:
+    if isinstance(data, Observations):
+        return data
+    if isinstance(data, str | PathLike):
+        data = read(data)
+    if isinstance(data, Dataset) and y is not None:
+        raise UsageError("A Dataset holds its own classes. Call detect(data), without y.")
+    if not isinstance(data, Dataset) and y is None:
+        raise UsageError("detect needs the classes: call detect(X, y), or pass a Dataset.")
+    return Observations.of(data, y)
+
+
+def _check_enough(rows: Observations) -> None:
+    if len(rows.classes) < 3:
+        raise DataError(
+            "Detection needs at least three classes with rows, and "
+            f"{excerpt(rows.classes.attribute.name)} has {len(rows.classes)}. "
+            "Name another column with --target, or use more --bins."
+        )
+    if not rows.features:
+        raise DataError("Detection needs a numeric or nominal feature with values. Add one.")
 
 
 def _arranged(scores: Floats, labels: list[Label]) -> tuple[Verdict, Ints, list[Swap]]:

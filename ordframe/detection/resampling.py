@@ -10,10 +10,10 @@ from collections.abc import Callable
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
+from ordframe.detection.class_rows import ClassRows
 from ordframe.detection.evidence import Evidence
 from ordframe.detection.method import Method
 from ordframe.detection.nearest import oriented, quick_order
-from ordframe.detection.samples import Samples
 from ordframe.detection.triples import comparable, reordered
 
 DEFAULT_RESAMPLES = 200
@@ -31,12 +31,12 @@ _RESAMPLES_ALWAYS_ALLOWED = 40
 class Resampler:
     """Draws and scores half-samples."""
 
-    def __init__(self, samples: Samples, method: Method) -> None:
-        self._samples = samples
+    def __init__(self, by_class: ClassRows, method: Method) -> None:
+        self._by_class = by_class
         self._method = method
-        self._capacities = samples.capacities()
-        budget = min(method.measure.rows_per_resample, _MOST_CELLS // samples.X.shape[1])
-        self._most_rows = max(budget // len(samples.counts), _ROWS_ALWAYS_ALLOWED)
+        self._capacities = by_class.capacities()
+        budget = min(method.measure.rows_per_resample, _MOST_CELLS // by_class.rows.X.shape[1])
+        self._most_rows = max(budget // len(by_class.counts), _ROWS_ALWAYS_ALLOWED)
         self._sizes = np.minimum(self._capacities // 2, self._most_rows)
 
     def test(
@@ -63,12 +63,12 @@ class Resampler:
         return [note] if is_cut else []
 
     def _steps(self) -> int:
-        n_rows, n_columns = int(self._sizes.sum()), self._samples.X.shape[1]
+        n_rows, n_columns = int(self._sizes.sum()), self._by_class.rows.X.shape[1]
         scaling: int = n_rows * n_columns * min(n_rows, n_columns)
         return scaling + _STEPS_PER_TRIPLE * len(self._sizes) ** 3
 
     def _matrix(self, classes: Ints, random: np.random.Generator) -> Floats:
-        drawn = [self._samples.draw(each, 2 * self._sizes[each], random) for each in classes]
+        drawn = [self._by_class.draw(each, 2 * self._sizes[each], random) for each in classes]
         halves = [rows[: len(rows) // 2] for rows in drawn]
         others = [rows[len(rows) // 2 :] for rows in drawn]
         return comparable(self._method.fair_matrix(halves, others))

@@ -1,6 +1,7 @@
 """What detection finds. Classes appear under their labels."""
 
 from dataclasses import asdict, dataclass
+from math import comb
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +12,9 @@ from ordframe.runtime.display import Displayable
 Label = Any
 Verdict = Literal["ordinal", "ambiguous", "not-ordinal"]
 Conclusion = Literal["ordered", "partly-ordered", "not-ordered", "no-evidence", "untested"]
+
+# An order with fewer violated triples than this is still close enough to use.
+_SERIOUS_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,11 @@ class OrderCheck:
     is_confirmed: bool
     is_refuted: bool
     """Whether some triples, too many to be luck, are out of order in every resample."""
+
+    @property
+    def is_far_off(self) -> bool:
+        """Whether the order is refuted, and too many triples break it for it to be of use."""
+        return self.is_refuted and self.n_violations >= _SERIOUS_SHARE * comb(len(self.order), 3)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,6 +133,12 @@ class Detection(Displayable):
     def is_declared_order(self) -> bool | None:
         """Whether `order` is the declared order; None if the labels declare none."""
         return None if self.declared is None else self.order == self.declared.order
+
+    @property
+    def contradicts_declared(self) -> bool:
+        """Whether the data show an order, and the declared one is seriously at odds with it."""
+        is_other = self.is_finding and not self.is_declared_order
+        return is_other and self.declared is not None and self.declared.is_far_off
 
     @property
     def ordered_matrix(self) -> Floats:

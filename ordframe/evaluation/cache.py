@@ -8,7 +8,7 @@ import os
 import pickle
 import sys
 import zlib
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -16,12 +16,13 @@ from typing import Any
 
 import joblib
 import numpy as np
+from platformdirs import user_cache_path
 
 from ordframe.errors import UsageError
 from ordframe.evaluation.comparison import FoldScores
-from ordframe.evaluation.runs import Protocol
-from ordframe.evaluation.task import Task
-from ordframe.learner import BaseLearner
+from ordframe.evaluation.study import Study
+from ordframe.learner import BaseLearner, layers
+from ordframe.metric import Metric
 from ordframe.runtime.files import FilePath
 
 FORMAT_VERSION = 1
@@ -77,9 +78,8 @@ def open_folder(folder: FilePath) -> Path:
 
 def default_folder() -> Path | None:
     """Return the folder in the user's cache, or None with a warning if it cannot be written."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache")
     try:
-        return open_folder(cache / "ordframe" / "experiments")
+        return open_folder(user_cache_path("ordframe", appauthor=False) / "experiments")
     except UsageError as fault:
         logging.getLogger("ordframe").warning("%s This experiment cannot be resumed.", fault)
         return None
@@ -97,19 +97,20 @@ def _checksum(text: bytes) -> bytes:
 _LIBRARIES = {"numba": "numba", "numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn"}
 
 
-class Fingerprints:
-    """Names the results of one protocol, reading each data set and package only once."""
+class Cache:
+    """A folder of journals, each named by a digest of the data, the model and their code."""
 
-    def __init__(self, protocol: Protocol) -> None:
-        self._protocol = protocol
-        self._tasks: dict[Task, str] = {}
+    def __init__(self, folder: FilePath, n_folds: int, metrics: Mapping[str, Metric]) -> None:
+        self.folder = open_folder(folder)
+        self._protocol = n_folds, metrics
+        self._studies: dict[Study, str] = {}
         self._packages: dict[str, str | None] = {
             package: version(distribution) for package, distribution in _LIBRARIES.items()
         }
 
-    def of(self, task: Task, model: BaseLearner) -> str | None:
-        """Return a digest, or None for a model whose code cannot be read, as in a notebook."""
-        recipe = (model._layers(), self._protocol)
+    def journal(self, study: Study, model: BaseLearner) -> Journal | None:
+        """Return a model's journal, or None if its code cannot be read, as in a notebook."""
+        recipe = (layers(model), self._protocol)
         try:
             packages = sorted(_packages_in(recipe) | set(_LIBRARIES))
         except (pickle.PicklingError, AttributeError, TypeError):
@@ -118,10 +119,12 @@ class Fingerprints:
             if package not in self._packages:
                 self._packages[package] = _source_digest(package)
         code = [self._packages[package] for package in packages]
-        if task not in self._tasks:
-            content = task.X, task.y, task.weights, task.schema, task.ranked
-            self._tasks[task] = joblib.hash(content, "sha1")
-        return None if None in code else str(joblib.hash((self._tasks[task], recipe, code), "sha1"))
+        if study not in self._studies:
+            rows = study.rows
+            content = rows.X, rows.y, rows.weights, rows.schema, rows.classes.labels
+            self._studies[study] = joblib.hash((content, study.reported.labels), "sha1")
+        digest = joblib.hash((self._studies[study], recipe, code), "sha1")
+        return None if None in code else Journal(self.folder / digest)
 
 
 class _PackageFinder(pickle.Pickler):

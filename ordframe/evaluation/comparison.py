@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, starts_of
 from ordframe.data import Attribute, Dataset
 from ordframe.errors import UsageError, unknown_name
 from ordframe.evaluation.plugin import find_metric
@@ -27,11 +27,14 @@ class FoldScores:
 
     @classmethod
     def measure(
-        cls, predictions: Predictions, starts: Ints, metrics: Mapping[str, Metric]
+        cls, metrics: Mapping[str, Metric], predictions: Predictions, tests: list[Ints]
     ) -> "FoldScores":
-        """Score the folds `predictions[starts[f]:starts[f + 1]]`."""
-        measured = {name: m.score_folds(predictions, starts) for name, m in metrics.items()}
-        return cls(predictions.confusions(starts), measured)
+        """Score predictions that come fold after fold, given each fold's test rows."""
+        scored, starts = predictions.scored, starts_of(tests)
+        if len(scored) < len(predictions):
+            starts = np.searchsorted(np.flatnonzero(predictions.is_scored), starts)
+        measured = {name: metric.score_folds(scored, starts) for name, metric in metrics.items()}
+        return cls(scored.confusions(starts), measured)
 
     @classmethod
     def joined(cls, parts: Sequence["FoldScores"]) -> "FoldScores":

@@ -3,8 +3,10 @@
 import logging
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,19 +14,17 @@ import numpy as np
 from ordframe.arrays import Ints
 from ordframe.data import Dataset
 from ordframe.errors import UsageError
-from ordframe.evaluation.cache import Fingerprints, Journal, open_folder
-from ordframe.evaluation.cluster import run_on_cluster
-from ordframe.evaluation.comparison import Comparison, Failure
-from ordframe.evaluation.local import run_locally
-from ordframe.evaluation.plan import Plan
+from ordframe.evaluation.cache import Cache, Journal
+from ordframe.evaluation.comparison import Comparison, Failure, FoldScores
+from ordframe.evaluation.folds import check_folds
+from ordframe.evaluation.jobs import Fault, Job, run_jobs
 from ordframe.evaluation.plugin import BUILT_IN, find_metric
-from ordframe.evaluation.runs import Protocol, explain
-from ordframe.evaluation.task import Task, build, check_seed, load
+from ordframe.evaluation.study import Entrant, Study, build, load
 from ordframe.learner import BaseLearner
-from ordframe.metric import ConfusionMetric
+from ordframe.metric import ConfusionMetric, Metric
 from ordframe.parameters import check_whole
 from ordframe.runtime.files import FilePath
-from ordframe.specs import array_model, describe
+from ordframe.specs import describe
 
 MAX_CONFUSION_CELLS = 50_000_000
 
@@ -55,24 +55,97 @@ def compare(
     a data set is listed in the result's `failures`, and the others finish.
     """
     check_whole("runs", runs, 1)
-    check_seed(seed)
     learners = {name: build(m, order) for name, m in _named("model", models, describe).items()}
-    loaded = _loaded(datasets, order)
-    seeds = range(seed, seed + runs)
-    advance = _counter(progress, len(learners) * len(loaded) * runs)
-    plans = [
-        Plan(replace(Task.of(data, list(learners.values()), order), name=name), seeds, advance)
-        for name, data in loaded.items()
+    studies = [
+        Study.of(replace(data, source_name=name), list(learners.values()), order)
+        for name, data in _loaded(datasets, order).items()
     ]
-    for plan in plans:
-        _check_size(plan.task, runs, folds)
-    protocol = _protocol(folds, metrics, has_order=any(plan.task.has_order for plan in plans))
-    _enrol(plans, loaded, learners, protocol, cache)
-    if scheduler is None:
-        run_locally(plans, protocol)
-    else:
-        run_on_cluster(plans, protocol, scheduler)
-    return _comparison(plans, tuple(learners), protocol)
+    for study in studies:
+        check_folds(study.rows, folds, seed)
+        _check_size(study, runs, folds)
+    measured = _measured(metrics, has_order=any(study.reported.has_order for study in studies))
+    seeds = range(seed, seed + runs)
+    ledger = _Ledger(seeds, int(folds), len(studies) * len(learners) * runs, progress)
+    saved = None if cache is None else Cache(cache, ledger.n_folds, measured)
+    work = [
+        (
+            study,
+            Job(entrants, ledger.n_folds, each_seed, partial(FoldScores.measure, measured), True),
+        )
+        for study in studies
+        for each_seed, entrants in ledger.enter(study, learners, saved)
+    ]
+    if saved and ledger.n_reused:
+        _log.info("Reusing %d of %d runs from %s.", ledger.n_reused, ledger.n_runs, saved.folder)
+    run_jobs(work, ledger.record, scheduler)
+    return _comparison(studies, tuple(learners), ledger)
+
+
+class _Ledger:
+    """The runs that are finished, under way or given up, by data set and model."""
+
+    def __init__(
+        self, seeds: range, n_folds: int, n_runs: int, progress: Callable[[int, int], None] | None
+    ) -> None:
+        self.seeds, self.n_folds, self.n_runs, self.n_reused = seeds, n_folds, n_runs, 0
+        self.finished: dict[tuple[str, str], dict[int, FoldScores]] = defaultdict(dict)
+        self.failures: dict[tuple[str, str], str] = {}
+        self._parts: dict[tuple[str, str, int], list[FoldScores]] = defaultdict(list)
+        self._journals: dict[tuple[str, str], Journal] = {}
+        self._progress, self._n_settled = progress, 0
+        self._lock = threading.Lock()
+
+    def enter(
+        self, study: Study, learners: Mapping[str, BaseLearner], cache: Cache | None
+    ) -> Iterator[tuple[int, dict[str, Entrant]]]:
+        """Take a data set's saved runs from the cache, and yield each job's seed and models."""
+        entrants = {}
+        for name, learner in learners.items():
+            key = study.rows.name, name
+            try:
+                entrants[name] = Entrant.of(learner, study)
+            except UsageError as error:
+                self._fail(key, Fault.of(error))
+                continue
+            if journal := cache and cache.journal(study, learner):
+                self._journals[key], self.finished[key] = journal, journal.read(self.seeds)
+                self.n_reused += len(self.finished[key])
+                self._advance(len(self.finished[key]))
+        for seed in self.seeds:
+            left = [name for name in entrants if seed not in self.finished[study.rows.name, name]]
+            if batched := {name: entrants[name] for name in left if entrants[name].is_batched}:
+                yield seed, batched
+            yield from ((seed, {name: entrants[name]}) for name in left if name not in batched)
+
+    def record(self, study: Study, job: Job, name: str, outcome: FoldScores | Fault) -> None:
+        """Take the scores of a run's next few folds, or the fault that ended it."""
+        key = study.rows.name, name
+        with self._lock:
+            if isinstance(outcome, Fault):
+                self._fail(key, outcome)
+            elif key not in self.failures:
+                parts = self._parts[*key, job.seed]
+                parts.append(outcome)
+                if sum(len(part.confusions) for part in parts) == self.n_folds:
+                    self._finish(
+                        key, job.seed, FoldScores.joined(self._parts.pop((*key, job.seed)))
+                    )
+
+    def _finish(self, key: tuple[str, str], seed: int, scores: FoldScores) -> None:
+        if key in self._journals:
+            self._journals[key].write(seed, scores)
+        self.finished[key][seed] = scores
+        self._advance(1)
+
+    def _fail(self, key: tuple[str, str], fault: Fault) -> None:
+        if key not in self.failures:
+            self.failures[key] = fault.message
+            self._advance(len(self.seeds) - len(self.finished[key]))
+
+    def _advance(self, n_runs: int) -> None:
+        self._n_settled += n_runs
+        if self._progress and n_runs:
+            self._progress(self._n_settled, self.n_runs)
 
 
 def _named(kind: str, given: Any, name_of: Callable[[Any], str]) -> dict[str, Any]:
@@ -108,22 +181,8 @@ def _loaded(datasets: Any, order: Any) -> dict[str, Dataset]:
     return _named("data set", loaded, lambda data: str(data.name))
 
 
-def _counter(progress: Callable[[int, int], None] | None, total: int) -> Callable[[int], None]:
-    done, lock = 0, threading.Lock()
-
-    def advance(steps: int) -> None:
-        nonlocal done
-        if progress and steps:
-            with lock:
-                done = min(done + steps, total)
-                progress(done, total)
-
-    return advance
-
-
-def _check_size(task: Task, runs: int, n_folds: int) -> None:
-    task.check_folds(n_folds)
-    n_classes = task.schema.n_classes
+def _check_size(study: Study, runs: int, n_folds: int) -> None:
+    n_classes = len(study.reported)
     if runs * n_folds > (most := MAX_CONFUSION_CELLS // n_classes**2):
         raise UsageError(
             f"{runs:,} runs of {n_folds:,} folds are past the limit for {n_classes} classes. "
@@ -131,65 +190,40 @@ def _check_size(task: Task, runs: int, n_folds: int) -> None:
         )
 
 
-def _protocol(n_folds: int, extra: Sequence[str], *, has_order: bool) -> Protocol:
+def _measured(extra: Sequence[str], *, has_order: bool) -> dict[str, Metric]:
+    """Return the metrics that cannot be had from the confusion matrices afterwards."""
     metrics = {name: find_metric(name) for name in BUILT_IN}
     metrics |= {name: find_metric(name, has_order=has_order) for name in _several(extra)}
-    kept = {name: m for name, m in metrics.items() if not isinstance(m, ConfusionMetric)}
-    return Protocol(int(n_folds), kept)
+    return {name: each for name, each in metrics.items() if not isinstance(each, ConfusionMetric)}
 
 
-def _enrol(
-    plans: Sequence[Plan],
-    datasets: Mapping[str, Dataset],
-    learners: Mapping[str, BaseLearner],
-    protocol: Protocol,
-    cache: FilePath | None,
-) -> None:
-    """Give each plan its models, with the runs of theirs that are in the cache."""
-    folder = None if cache is None else open_folder(cache)
-    fingerprints = None if folder is None else Fingerprints(protocol)
-    reused = 0
-    for plan in plans:
-        for name, learner in learners.items():
-            try:
-                model = array_model(learner, datasets[plan.task.name])
-            except UsageError as fault:
-                plan.fail(name, explain(fault))
-                continue
-            key = fingerprints and fingerprints.of(plan.task, model)
-            reused += plan.add(name, model, Journal(folder / key) if folder and key else None)
-    if reused:
-        total = len(plans) * len(learners) * len(plans[0].seeds)
-        _log.info("Reusing %d of %d runs from %s.", reused, total, folder)
-
-
-def _comparison(plans: Sequence[Plan], models: tuple[str, ...], protocol: Protocol) -> Comparison:
-    failures = tuple(
-        Failure(plan.task.name, name, plan.failures[name])
-        for plan in plans
-        for name in models
-        if name in plan.failures
-    )
-    if len(failures) == len(plans) * len(models):
+def _comparison(studies: Sequence[Study], models: tuple[str, ...], ledger: _Ledger) -> Comparison:
+    keys = [(study.rows.name, model) for study in studies for model in models]
+    failures = tuple(Failure(*key, ledger.failures[key]) for key in keys if key in ledger.failures)
+    if len(failures) == len(keys):
         raise UsageError(str(failures[0]))
     for failure in failures:
         _log.warning("%s", failure)
-    seeds = plans[0].seeds
+    tables = [study.rows for study in studies]
     return Comparison(
         models=models,
-        datasets=tuple(plan.task.name for plan in plans),
-        runs=len(seeds),
-        folds=protocol.n_folds,
-        seed=seeds[0],
-        has_order=tuple(plan.task.has_order for plan in plans),
-        test_sizes=np.array([_test_sizes(plan, protocol.n_folds) for plan in plans]),
-        results={(p.task.name, name): found for p in plans for name, found in p.results().items()},
+        datasets=tuple(rows.name for rows in tables),
+        runs=len(ledger.seeds),
+        folds=ledger.n_folds,
+        seed=ledger.seeds[0],
+        has_order=tuple(study.reported.has_order for study in studies),
+        test_sizes=np.array([_test_sizes(len(rows), ledger.n_folds) for rows in tables]),
+        results={
+            key: FoldScores.joined([ledger.finished[key][seed] for seed in ledger.seeds])
+            for key in keys
+            if key not in ledger.failures
+        },
         failures=failures,
-        notes=tuple(f"{plan.task.name}: {note}" for plan in plans for note in plan.task.notes),
+        notes=tuple(f"{rows.name}: {note}" for rows in tables for note in rows.notes),
     )
 
 
-def _test_sizes(plan: Plan, n_folds: int) -> Ints:
+def _test_sizes(n_rows: int, n_folds: int) -> Ints:
     """Return the rows in each fold. Rows are dealt in turn, so every run has the same sizes."""
-    whole, rest = divmod(len(plan.task.y), n_folds)
+    whole, rest = divmod(n_rows, n_folds)
     return whole + (np.arange(n_folds) < rest)

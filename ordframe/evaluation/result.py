@@ -1,7 +1,6 @@
 """What one model predicted for every test row, and the figures that follow from it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from ordframe.runtime.display import Displayable
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation(Displayable):
+class Evaluation(Predictions, Displayable):
     """The result of `cross_validate` or `evaluate`.
 
     Arrays have a row for each test row, in file order, and give classes as positions in
@@ -25,22 +24,17 @@ class Evaluation(Displayable):
     classes: list[str]
     has_order: bool
     """Whether `classes` is an order. If not, the metrics that need one are refused."""
-    actual: Ints
-    """-1 for an unlabelled row."""
-    predicted: Ints
-    probabilities: Floats
-    weights: Floats
     folds: tuple[Ints, ...]
     """Each fold's test rows, in Weka's order. A separate test set is a single fold."""
     priors: Floats
-    """For each fold, ZeroR's probabilities from its training rows."""
+    """For each fold, ZeroR's probabilities from its training rows; NaN if those are not at hand."""
     notes: tuple[str, ...] = ()
     """Sentences for the user on what was set aside or decided."""
 
     def score(self, metric: str) -> float:
         """Return any registered metric; NaN if no test row has a label."""
         found = find_metric(metric, has_order=self.has_order)
-        return float(found.score(self._scored)) if self.n_scored else np.nan
+        return float(found.score(self.scored)) if self.n_scored else np.nan
 
     def scores(self) -> dict[str, float]:
         """Return every built-in metric that applies."""
@@ -67,14 +61,9 @@ class Evaluation(Displayable):
         return self.score("kappa")
 
     @property
-    def confusion(self) -> Floats:
-        """The summed weights, with a row for each actual class and a column for each predicted."""
-        return self._scored.confusion
-
-    @property
     def n_scored(self) -> int:
         """How many rows have a class and a weight above 0."""
-        return len(self._scored)
+        return int(self.is_scored.sum())
 
     @property
     def fold_of_row(self) -> Ints:
@@ -106,10 +95,3 @@ class Evaluation(Displayable):
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.model!r} on {self.dataset!r}: accuracy {self.accuracy:.4f}>"
-
-    @cached_property
-    def _scored(self) -> Predictions:
-        rows = (self.actual >= 0) & (self.weights > 0)
-        return Predictions(
-            self.actual[rows], self.predicted[rows], self.probabilities[rows], self.weights[rows]
-        )

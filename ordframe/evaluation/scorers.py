@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from ordframe.arrays import Bools, Floats, Ints
+from ordframe.arrays import Floats, Ints
+from ordframe.data.classes import Classes, detects, listed_in
+from ordframe.data.labels import BOOLEANS
+from ordframe.data.observations import read_classes
 from ordframe.errors import DataError, UsageError, counted, listing
 from ordframe.evaluation.plugin import find_metric
-from ordframe.inputs.classes import Classes, check_order, detects
-from ordframe.inputs.training import read_target
 from ordframe.metric import Metric, Predictions
 
 _GIVE_ORDER = "List all the classes from lowest to highest with order=[...]."
@@ -40,20 +41,23 @@ def score(
             f"There are {len(y_true)} actual classes but {counted(n_rows, 'prediction')}. "
             "Give one for each."
         )
-    actual, weights = read_target(None, n_rows, y_true, sample_weight)
-    labels = _stated_order(order, actual)
-    if labels is None:
-        labels = _all_labels(found, actual, [] if y_pred is None else np.unique(y_pred))
-        if found.uses_order and (np.diff(np.array(labels, dtype=float)) != 1).any():
-            raise UsageError(f"Classes may lie between the labels {_listed(labels)}. {_GIVE_ORDER}")
+    actual, weights = read_classes(None, y_true, sample_weight, n_rows, _listed_order(order))
+    if (stated := _stated_order(order, actual, y_true)) is not None:
+        actual = actual.in_order(stated)
+    else:
+        actual = _with_all_classes(found, actual, [] if y_pred is None else y_pred)
+        if found.uses_order and not _are_consecutive(actual):
+            raise UsageError(
+                f"Classes may lie between the labels {listing(actual.labels)}. {_GIVE_ORDER}"
+            )
     if probabilities is not None:
         probabilities = np.asarray(probabilities, dtype=np.float64)
-        if probabilities.shape != (n_rows, len(labels)):
+        if probabilities.shape != (n_rows, len(actual)):
             raise DataError(
                 f"probabilities has the shape {probabilities.shape}, but there are {n_rows} rows "
-                f"and the classes {_listed(labels)}. {_GIVE_ORDER}"
+                f"and the classes {listing(actual.labels)}. {_GIVE_ORDER}"
             )
-    return _score(found, labels, actual, weights, y_pred, probabilities)
+    return _score(found, actual, weights, y_pred, probabilities)
 
 
 def scorer(metric: str, order: Any = None) -> "Scorer":
@@ -62,7 +66,7 @@ def scorer(metric: str, order: Any = None) -> "Scorer":
     `order` may be left out if the estimator has one, or the labels are numbers or an ordered
     Categorical.
     """
-    _check_listed(order)
+    _listed_order(order)
     return Scorer(find_metric(metric), metric, order)
 
 
@@ -76,15 +80,16 @@ class Scorer:
 
     def __call__(self, estimator: Any, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         predicted = estimator.predict(X)
-        actual, weights = read_target(X, len(predicted), y, sample_weight)
         known = getattr(estimator, "classes_", predicted)
-        labels = _stated_order(self.order, actual) or _own_order(estimator)
-        labels = labels or _all_labels(self.metric, actual, np.unique(known))
+        listed = _listed_order(self.order) or list(known)
+        actual, weights = read_classes(X, y, sample_weight, len(predicted), listed)
+        order = _stated_order(self.order, actual, y) or _own_order(estimator)
+        actual = actual.in_order(order) if order else _with_all_classes(self.metric, actual, known)
         probabilities = None
         if self.metric.uses_probabilities:
-            probabilities = np.zeros((len(predicted), len(labels)))
-            probabilities[:, _ranks_of(known, labels)] = estimator.predict_proba(X)
-        value = _score(self.metric, labels, actual, weights, predicted, probabilities)
+            probabilities = np.zeros((len(predicted), len(actual)))
+            probabilities[:, _ranks_of(known, actual)] = estimator.predict_proba(X)
+        value = _score(self.metric, actual, weights, predicted, probabilities)
         return value if self.metric.higher_is_better else -value
 
     def __repr__(self) -> str:
@@ -96,34 +101,29 @@ class Scorer:
 
 
 def _score(
-    metric: Metric,
-    labels: list[Any],
-    actual: Classes,
-    weights: Floats,
-    predicted: Any,
-    probabilities: Floats | None,
+    metric: Metric, actual: Classes, weights: Floats, predicted: Any, probabilities: Floats | None
 ) -> float:
-    rows = weights > 0
     if probabilities is None:
-        ranks = _ranks_of(predicted, labels)
-        probabilities = np.eye(len(labels))[ranks]
+        ranks = _ranks_of(predicted, actual)
+        probabilities = np.eye(len(actual))[ranks]
     else:
-        ranks = probabilities.argmax(axis=1) if predicted is None else _ranks_of(predicted, labels)
-    actual_ranks = _ranks(actual, labels, rows)
-    return metric.score(Predictions(actual_ranks, ranks[rows], probabilities[rows], weights[rows]))
+        ranks = probabilities.argmax(axis=1) if predicted is None else _ranks_of(predicted, actual)
+    scored = Predictions(actual.codes, ranks, probabilities, weights).scored
+    if not len(scored):
+        raise DataError("No row has both a class and a weight above zero. Label some rows.")
+    return metric.score(scored)
 
 
-def _check_listed(order: Any) -> None:
+def _listed_order(order: Any) -> list[Any]:
     if detects(order):
         raise UsageError(f"A metric cannot detect an order. {_GIVE_ORDER}")
-    check_order(order)
+    return listed_in(order)
 
 
-def _stated_order(order: Any, actual: Classes) -> list[Any] | None:
-    _check_listed(order)
-    if order is not None:
-        return list(order)
-    return list(actual.labels) if actual.has_order and not actual.may_be_continuous else None
+def _stated_order(order: Any, actual: Classes, y: Any) -> list[Any] | None:
+    """Return the order that is given or declared. Numbers that merely occur may have gaps."""
+    is_declared = y is None or getattr(getattr(y, "dtype", None), "ordered", False)
+    return _listed_order(order) or (actual.labels if is_declared and actual.has_order else None)
 
 
 def _own_order(estimator: Any) -> list[Any] | None:
@@ -138,28 +138,27 @@ def _own_order(estimator: Any) -> list[Any] | None:
     return list(order)
 
 
-def _all_labels(metric: Metric, actual: Classes, others: Any) -> list[Any]:
-    together = Classes.found_in([*actual.labels, *others])
+def _with_all_classes(metric: Metric, actual: Classes, others: Any) -> Classes:
+    """Add the labels that only the model has, and put them all in ascending order."""
+    found = Classes.of(others, actual.labels).labels if len(others) else []
+    added = [label for label, at in zip(found, actual.places_of(found), strict=True) if at < 0]
+    together = Classes.of([*actual.labels, *added], actual.labels)
     if metric.uses_order and not together.has_order:
-        raise DataError(f"The classes {_listed(together.labels)} have no order. {_GIVE_ORDER}")
-    return list(together.labels)
+        raise DataError(f"The classes {listing(together.labels)} have no order. {_GIVE_ORDER}")
+    return actual.in_order(together.labels)
 
 
-def _ranks_of(values: Any, labels: list[Any]) -> Ints:
-    found = Classes.found_in(values)
+def _are_consecutive(classes: Classes) -> bool:
+    return classes.labels == BOOLEANS or bool((np.diff([*map(float, classes.labels)]) == 1).all())
+
+
+def _ranks_of(values: Any, classes: Classes) -> Ints:
+    found = Classes.of(values, classes.labels)
     if (found.codes < 0).any():
         raise DataError("A predicted label is missing. Give one for each row.")
-    return _ranks(found, labels, slice(None))
-
-
-def _ranks(classes: Classes, labels: list[Any], rows: Bools | slice) -> Ints:
-    codes = classes.codes[rows]
-    ranks = classes.places_among([str(label) for label in labels])[codes]
-    if (ranks < 0).any():
-        strays = _listed(classes.labels[np.unique(codes[ranks < 0])])
-        raise DataError(f"The order {_listed(labels)} leaves out {strays}. {_GIVE_ORDER}")
-    return ranks
-
-
-def _listed(labels: Any) -> str:
-    return listing([str(label) for label in labels])
+    places = classes.places_of(found.labels)
+    if strays := [found.labels[code] for code in found.used() if places[code] < 0]:
+        raise DataError(
+            f"The order {listing(classes.labels)} leaves out {listing(strays)}. {_GIVE_ORDER}"
+        )
+    return places[found.codes]

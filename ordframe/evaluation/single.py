@@ -1,27 +1,20 @@
 """Evaluate one model, by cross-validation or on a test set."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from ordframe.arrays import Ints
-from ordframe.data import Dataset
+from ordframe.arrays import Floats, Ints
+from ordframe.data import Attribute, Dataset
 from ordframe.errors import DataError
-from ordframe.evaluation.answers import (
-    Answers,
-    answer_batch,
-    answer_fold,
-    answer_queries,
-    batches,
-    is_batched,
-)
-from ordframe.evaluation.processes import Processes
+from ordframe.evaluation.folds import check_folds, deal_folds
+from ordframe.evaluation.jobs import Job, run_jobs
 from ordframe.evaluation.result import Evaluation
-from ordframe.evaluation.task import Fold, Task, build, check_seed, load
-from ordframe.learner import BaseLearner
-from ordframe.specs import array_model, describe
+from ordframe.evaluation.study import Entrant, Study, build, load
+from ordframe.learner import BaseLearner, predictions_of
+from ordframe.metric import Predictions
+from ordframe.specs import describe
 
 
 def cross_validate(
@@ -38,19 +31,29 @@ def cross_validate(
     `model` is a spec or an estimator, and `data` a `Dataset` or a file's path. `order` lists the
     classes from lowest to highest, or is "detect" to find the order within each training fold.
     """
-    learner, data = build(model, order), load(data, order)
-    task = Task.of(data, [learner], order)
-    task.check_folds(folds)
-    check_seed(seed)
-    prepared, dealt = array_model(learner, data), task.folds(folds, seed)
-    n_rows, done = len(task.y), 0
-    answers = Answers(np.empty(n_rows, np.int64), np.empty((n_rows, task.schema.n_classes)))
-    for rows, part in _answer_folds(task, prepared, dealt):
-        answers.predicted[rows], answers.probabilities[rows] = part.predicted, part.probabilities
-        done += len(rows)
+    learner = build(model, order)
+    study = Study.of(load(data, order), [learner], order)
+    rows = study.rows
+    check_folds(rows, folds, seed)
+    dealt = deal_folds(rows, folds, seed)
+    found = Predictions(
+        study.reported.codes,
+        np.full(len(rows), -1),
+        np.empty((len(rows), rows.schema.n_classes)),
+        rows.weights,
+    )
+
+    def record(_: Study, job: Job, name: str, outcome: tuple[Predictions, Ints]) -> None:
+        part, tested = outcome
+        found.predicted[tested], found.probabilities[tested] = part.predicted, part.probabilities
         if progress:
-            progress(done, n_rows)
-    return _evaluation(describe(model), task, data, answers, dealt)
+            progress(int((found.predicted >= 0).sum()), len(rows))
+
+    job = Job({"": Entrant.of(learner, study)}, folds, seed, _with_rows, folds=dealt)
+    run_jobs([(study, job)], record)
+    priors = [study.prior(training) for training, _ in dealt]
+    tests = [test for _, test in dealt]
+    return _evaluation(found, model, rows.name, study.reported.attribute, tests, priors, rows.notes)
 
 
 def evaluate(model: Any, train: Any, test: Any, *, order: Any = None) -> Evaluation:
@@ -59,40 +62,50 @@ def evaluate(model: Any, train: Any, test: Any, *, order: Any = None) -> Evaluat
     The arguments are as for `cross_validate`.
     """
     learner, train = build(model, order), load(train, order)
-    task = Task.of(train, [learner], order)
-    test = load(test, None, [*train.features, train.target])
-    test = test.aligned_to(train.features, train.target)
+    study = Study.of(train, [learner], order)
+    target = study.reported.attribute
+    test = load(test, None, [*train.features, target]).aligned_to(train.features, target)
     if not len(test):
         raise DataError(f"The test set {test.name!r} has no rows. Add some.")
-    fold = np.arange(len(train)), np.arange(len(test))
-    answers = answer_queries(task, array_model(learner, train), fold[0], test.X)
-    return _evaluation(describe(model), task, test, answers, [fold])
+    training, actual = np.arange(len(train)), test.coded_classes().codes
+    found = Entrant.of(learner, study).fit_and_predict(
+        study, training, test.X, actual, test.weights
+    )
+    tests, notes = [np.arange(len(test))], [*study.rows.notes, *test.notes]
+    return _evaluation(found, model, test.name, target, tests, [study.prior(training)], notes)
 
 
-def _answer_folds(
-    task: Task, model: BaseLearner, folds: Sequence[Fold]
-) -> Iterator[tuple[Ints, Answers]]:
-    if is_batched(model):
-        for some, batch in batches(task, folds):
-            yield np.concatenate([test for _, test in some]), answer_batch(task, model, batch)
-    else:
-        yield from Processes().map(partial(answer_fold, task, model), folds, len(folds))
+def apply_model(model: BaseLearner, data: Dataset, *, labelled: bool = True) -> Evaluation:
+    """Predict rows with a model that is fitted already, matching columns and labels by name."""
+    rows = data.aligned_to(model.features_, model.target_, labelled=labelled)
+    found = predictions_of(model, rows.X, rows.coded_classes().codes, rows.weights)
+    tests, priors = [np.arange(len(rows))], [np.full(found.n_classes, np.nan)]
+    return _evaluation(found, model, rows.name, model.target_, tests, priors, rows.remarks)
+
+
+def _with_rows(predictions: Predictions, tests: list[Ints]) -> tuple[Predictions, Ints]:
+    return predictions, np.concatenate(tests)
 
 
 def _evaluation(
-    model: str, task: Task, tested: Dataset, answers: Answers, folds: Sequence[Fold]
+    found: Predictions,
+    model: Any,
+    dataset: str,
+    target: Attribute,
+    tests: Sequence[Ints],
+    priors: Sequence[Floats],
+    notes: Sequence[str],
 ) -> Evaluation:
-    classes = tested.classes
     return Evaluation(
-        model=model,
-        dataset=tested.name,
-        classes=[classes[code] for code in task.ranked],
-        has_order=task.has_order,
-        actual=task.ranks(tested.y),
-        predicted=answers.predicted,
-        probabilities=answers.probabilities,
-        weights=tested.weights,
-        folds=tuple(test for _, test in folds),
-        priors=np.array([task.prior(training) for training, _ in folds]),
-        notes=tuple(dict.fromkeys([*task.notes, *tested.notes])),
+        found.actual,
+        found.predicted,
+        found.probabilities,
+        found.weights,
+        model=describe(model),
+        dataset=dataset,
+        classes=list(target.labels),
+        has_order=target.has_order,
+        folds=tuple(tests),
+        priors=np.array(priors),
+        notes=tuple(dict.fromkeys(notes)),
     )

@@ -10,10 +10,10 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
-from ordframe.arrays import Floats, Ints, Schema
+from ordframe.arrays import Floats, Ints, Schema, repeats_by_weight
 from ordframe.encoding import Encoding, Standardised
 from ordframe.errors import UsageError
-from ordframe.learner import BaseLearner
+from ordframe.learner import BaseLearner, layers
 
 _MAX_RESAMPLE_GROWTH = 10
 
@@ -27,10 +27,19 @@ class AdaptedLearner(BaseLearner):
     """
 
     _encoding: ClassVar[type[Encoding | Standardised]] = Encoding
+    estimator_: Any
 
     @abstractmethod
     def _new_estimator(self) -> Any:
         """Return an unfitted scikit-learn classifier."""
+
+    def _kept(self, estimator: Any) -> Any:
+        """Return what `_answer` needs of the fitted classifier, which goes in `estimator_`."""
+        return estimator
+
+    def _answer(self, encoded: Floats) -> Any:
+        """Return the probabilities of the classes that had rows."""
+        return self.estimator_.predict_proba(encoded)
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
         estimator = self._new_estimator()
@@ -41,27 +50,28 @@ class AdaptedLearner(BaseLearner):
         self.takes_missing_ = _takes_missing(estimator)
         encoded = self._encode(X)
         if is_weighted and not weight_name:
-            rows = _resample(weights)
+            size = np.clip(round(weights.sum()), len(y), _MAX_RESAMPLE_GROWTH * len(y))
+            rows = np.arange(len(y)).repeat(repeats_by_weight(weights, int(size)))
             encoded, y = encoded[rows], y[rows]
         self.present_ = np.unique(y)
-        self.estimator_ = None
-        if len(self.present_) > 1 and _rows_differ(encoded):
+        is_learnable = len(self.present_) > 1 and _rows_differ(encoded)
+        if is_learnable:
             options = {weight_name: weights} if is_weighted and weight_name else {}
             try:
-                with config_context(enable_metadata_routing=False):  # It forbids step__name.
+                with config_context(enable_metadata_routing=False):  # Routing forbids step__name.
                     estimator.fit(encoded, np.searchsorted(self.present_, y), **options)
             except ValueError as fault:
                 raise _refusal(estimator, f"learn from {len(y)} rows", fault) from fault
-            self.estimator_ = estimator
+        self.estimator_ = self._kept(estimator) if is_learnable else None
 
     def _predict_proba(self, X: Floats) -> Floats:
         if self.estimator_ is None or not len(X):
             return np.tile(self.shares_, (len(X), 1))
         probabilities = np.zeros((len(X), len(self.shares_)))
         try:
-            probabilities[:, self.present_] = self.estimator_.predict_proba(self._encode(X))
+            probabilities[:, self.present_] = self._answer(self._encode(X))
         except ValueError as fault:
-            raise _refusal(self.estimator_, "predict", fault) from fault
+            raise _refusal(self._new_estimator(), "predict", fault) from fault
         # A classifier may have no answer: radius neighbours for a far row, say.
         probabilities[~(probabilities.sum(axis=1) > 0)] = self.shares_
         return probabilities
@@ -76,11 +86,16 @@ class ScikitLearner(AdaptedLearner):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
+    @property
+    def adapted(self) -> Any:
+        """The classifier, under the name by which the core looks inside it."""
+        return self.estimator
+
     def _new_estimator(self) -> Any:
         estimator = clone(self.estimator)
-        for learner in _learners_inside(estimator):
+        for learner in layers(ScikitLearner(estimator)):
             if getattr(learner, "order", None) is not None:
-                learner.set_params(order=None)  # `_layers` has applied it: the codes are ranks.
+                learner.set_params(order=None)  # `fit` has applied it, so the codes are ranks.
         return estimator
 
     def _decide(self, probabilities: Floats) -> Ints:
@@ -88,14 +103,6 @@ class ScikitLearner(AdaptedLearner):
         if isinstance(last, BaseLearner):
             return last._decide(probabilities)
         return super()._decide(probabilities)
-
-    def _layers(self) -> list[BaseLearner]:
-        return [self, *_learners_inside(self.estimator)]
-
-
-def _learners_inside(estimator: Any) -> list[BaseLearner]:
-    """Return ordframe's own models in a Pipeline, a search or an ensemble."""
-    return [part for part in estimator.get_params().values() if isinstance(part, BaseLearner)]
 
 
 def _takes_missing(estimator: Any) -> bool:
@@ -115,14 +122,6 @@ def _weight_parameter(estimator: Any) -> str | None:
         inner = _weight_parameter(last)
         return inner and f"{step}__{inner}"
     return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
-
-
-def _resample(weights: Floats) -> Ints:
-    """Draw rows at even steps along the running weight, so whole weights repeat rows exactly."""
-    total = weights.sum()
-    size = int(np.clip(round(total), len(weights), _MAX_RESAMPLE_GROWTH * len(weights)))
-    rows: Ints = np.searchsorted(weights.cumsum(), (np.arange(size) + 0.5) * total / size)
-    return rows
 
 
 def _rows_differ(X: Floats) -> bool:

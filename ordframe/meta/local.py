@@ -1,12 +1,13 @@
 """Models that are fitted afresh for each query, on its nearest training rows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ordframe.arrays import Batch, Floats, Ints, Schema, starts_of
+from ordframe.arrays import Batch, Floats, Ints, Schema, distinct_rows, starts_of
 from ordframe.learner import BaseLearner
 from ordframe.meta.decomposition import RULES, FrankHallClassifier
 from ordframe.meta.neighbours import DISTANCES, NeighbourIndex, Neighbours
@@ -16,6 +17,19 @@ from ordframe.parameters import check_choice, check_whole
 from ordframe.runtime.threads import blocks, thread_map
 from ordframe.specs import as_learner
 
+# Weka's weighting kernels, in the order of its -U flag. Each takes the distance as a share of the
+# k-th distance; the 1.0001 leaves the farthest neighbour a little weight.
+KERNELS: dict[str, Callable[[Floats], Floats]] = {
+    "linear": lambda share: 1.0001 - share,
+    "epanechnikov": lambda share: 0.75 * (1.0001 - share * share),
+    "tricube": lambda share: (1.0001 - share**3) ** 3,
+    "inverse": lambda share: 1 / (1 + share),
+    "gaussian": lambda share: np.exp(-share * share),
+    "constant": np.ones_like,
+}
+
+_NEIGHBOURS_WORTH_KEEPING = 2**23
+_QUERIES_WORTH_THREADS = 200
 _QUERIES_PER_BLOCK = 512
 
 
@@ -30,6 +44,8 @@ class LocallyWeightedClassifier(BaseLearner):
         "gaussian" or "constant".
     distance : "euclidean" or "manhattan", on columns scaled to their training range.
     """
+
+    keeps_rows = True
 
     def __init__(
         self,
@@ -55,30 +71,45 @@ class LocallyWeightedClassifier(BaseLearner):
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
         # Copies, so that the caller's later edits cannot change the model.
-        self.training_ = Batch.of(X.copy(), y, weights, schema, [np.arange(len(X))], [X[:0]])
-        self.index_ = NeighbourIndex.of(X, schema, self.distance)
+        self.X_, self.y_, self.weights_, self.schema_ = X.copy(), y.copy(), weights.copy(), schema
+        self._prepare()
+
+    def _prepare(self) -> None:
+        self.index_ = NeighbourIndex.of(self.X_, self.schema_, self.distance)
         self.local_model_ = self._local_model()
 
     def _predict_proba(self, X: Floats) -> Floats:
         queries, places = distinct_rows(X)
-        probabilities = np.empty((len(queries), self.training_.schema.n_classes))
+        probabilities = np.empty((len(queries), self.schema_.n_classes))
 
         def predict(block: slice) -> None:
             first = block.start
             for found in self.index_.search(queries[block], self.k):
                 run = slice(first, first + len(found.starts) - 1)
-                tasks = neighbourhood_tasks(self.training_, found, queries[run], self.kernel)
+                weights = _by_nearness(found, self.weights_, self.kernel)
+                tasks = _tasks(
+                    self.X_, self.schema_, found, self.y_[found.rows], weights, queries[run]
+                )
                 probabilities[run], first = self.local_model_._predict_batch(tasks), run.stop
 
         thread_map(predict, blocks(len(queries), _QUERIES_PER_BLOCK))
         return probabilities[places]
 
     def _predict_batch(self, batch: Batch) -> Floats:
-        shared = shared_neighbourhoods(batch, Locality(self.k, self.kernel, self.distance))
-        if shared is None:
+        found = batch.shared(_find_neighbourhoods, _Locality(self.k, self.kernel, self.distance))
+        if found is None:
             return super()._predict_batch(batch)
-        tasks, places = shared
-        return self._local_model()._predict_batch(tasks)[places]
+        tasks = replace(found.tasks, y=batch.y[found.neighbours], schema=batch.schema)
+        return self._local_model()._predict_batch(tasks)[found.places]
+
+    def _get_state(self) -> dict[str, Any]:
+        derived = ("index_", "local_model_")
+        return {name: part for name, part in super()._get_state().items() if name not in derived}
+
+    def _set_state(self, state: dict[str, Any], version: int) -> None:
+        super()._set_state(state, version)
+        self.schema_.check_training_rows(self.X_, self.y_, self.weights_)
+        self._prepare()
 
 
 class LocalOrdinalClassifier(OrdinalLearner, LocallyWeightedClassifier):
@@ -132,76 +163,54 @@ class LocalOrdinalClassifier(OrdinalLearner, LocallyWeightedClassifier):
         return super()._predict_batch(batch)
 
 
-# Weka's weighting kernels, in the order of its -U flag. Each takes the distance as a share of the
-# k-th distance; the 1.0001 leaves the farthest neighbour a little weight.
-KERNELS: dict[str, Callable[[Floats], Floats]] = {
-    "linear": lambda share: 1.0001 - share,
-    "epanechnikov": lambda share: 0.75 * (1.0001 - share * share),
-    "tricube": lambda share: (1.0001 - share**3) ** 3,
-    "inverse": lambda share: 1 / (1 + share),
-    "gaussian": lambda share: np.exp(-share * share),
-    "constant": np.ones_like,
-}
-
-_NEIGHBOURS_WORTH_KEEPING = 2**23
-_QUERIES_WORTH_THREADS = 200
-
-
-class Locality(NamedTuple):
+class _Locality(NamedTuple):
     k: int | None
     kernel: str
     distance: str
 
 
-def distinct_rows(queries: Floats) -> tuple[Floats, Ints]:
-    """Return the rows that differ, and each original row's place among them."""
-    if len(queries) < 2 or queries.shape[1] == 0:
-        return queries, np.arange(len(queries))
-    whole_rows = np.ascontiguousarray(queries).view(f"V{queries.shape[1] * queries.itemsize}")
-    _, first, places = np.unique(whole_rows[:, 0], return_index=True, return_inverse=True)
-    return queries[first], places
+class _Neighbourhoods(NamedTuple):
+    """A task for each distinct query of each fold. Their classes are left to be filled in."""
+
+    tasks: Batch
+    neighbours: Ints
+    """The tasks' training rows, as places in the `rows` of the folds."""
+    places: Ints
+    """Each query's task."""
 
 
-def neighbourhood_tasks(source: Batch, found: Neighbours, queries: Floats, kernel: str) -> Batch:
-    """Return a task for each query. Its neighbours are places in `source.rows`."""
+def _by_nearness(found: Neighbours, row_weights: Floats, kernel: str) -> Floats:
+    """Return each neighbour's weight."""
     firsts, sizes = found.starts[:-1], np.diff(found.starts)
     radius = np.repeat(found.distances[found.starts[1:] - 1], sizes)
     share = np.divide(found.distances, radius, out=np.ones_like(radius), where=radius > 0)
-    own = source.weights[found.rows]
+    own = row_weights[found.rows]
     by_nearness = own * KERNELS[kernel](share)
     # Each neighbourhood keeps its total weight, so that minimum leaf sizes keep their meaning.
-    weights = by_nearness * np.repeat(np.add.reduceat(own, firsts), sizes)
+    weights: Floats = by_nearness * np.repeat(np.add.reduceat(own, firsts), sizes)
     weights /= np.repeat(np.add.reduceat(by_nearness, firsts), sizes)
-    rows, y, one_each = source.rows[found.rows], source.y[found.rows], np.arange(len(queries) + 1)
-    return Batch(source.X, source.schema, rows, y, weights, found.starts, queries, one_each)
+    return weights
 
 
-def shared_neighbourhoods(folds: Batch, locality: Locality) -> tuple[Batch, Ints] | None:
-    """Return a task for each fold's distinct queries, and every query's place among those tasks.
+def _tasks(
+    X: Floats, schema: Schema, found: Neighbours, y: Ints, weights: Floats, queries: Floats
+) -> Batch:
+    one_each = np.arange(len(queries) + 1)
+    return Batch(X, schema, found.rows, y, weights, found.starts, queries, one_each)
 
-    They are found once for all models that ask. Return None if they are too large to keep.
-    """
+
+def _find_neighbourhoods(folds: Batch, locality: _Locality) -> _Neighbourhoods | None:
+    """Search each fold. Return None if the neighbours are too many to keep for other models."""
     allowance = _NEIGHBOURS_WORTH_KEEPING // max(len(folds.queries), 1)
     if (locality.k or 0) > allowance or len(folds.queries) == 0:
         return None
-    key = (locality, folds.schema.n_classes, folds.y.tobytes())
-    if key not in folds.memo:
-        folds.memo[key] = _find_neighbourhoods(folds, locality, allowance)
-    return cast(tuple[Batch, Ints] | None, folds.memo[key])
-
-
-def _find_neighbourhoods(
-    folds: Batch, locality: Locality, allowance: int
-) -> tuple[Batch, Ints] | None:
-    """Search each fold, and give up if its queries have over `allowance` neighbours on average."""
 
     def search(fold: int) -> tuple[list[Neighbours], Floats, Ints] | None:
         X, _, _, all_queries = folds.task(fold)
         queries, places = distinct_rows(all_queries)
+        index = NeighbourIndex.of(X, folds.schema, locality.distance)
         runs, room = [], allowance * len(all_queries)
-        for run in NeighbourIndex.of(X, folds.schema, locality.distance).search(
-            queries, locality.k
-        ):
+        for run in index.search(queries, locality.k):
             runs.append(run._replace(rows=run.rows + folds.starts[fold]))
             room -= len(run.rows)
             if room < 0:
@@ -213,11 +222,12 @@ def _find_neighbourhoods(
     if None in searches:
         return None
     runs, queries, places = zip(*filter(None, searches), strict=True)
-    tasks = neighbourhood_tasks(
-        folds, _joined([*chain(*runs)]), np.vstack(queries), locality.kernel
-    )
+    found = _joined([*chain(*runs)])
+    weights = _by_nearness(found, folds.weights, locality.kernel)
+    in_table = found._replace(rows=folds.rows[found.rows])
+    tasks = _tasks(folds.X, folds.schema, in_table, folds.y[:0], weights, np.vstack(queries))
     offsets = np.repeat(starts_of(queries)[:-1], np.diff(folds.query_starts))
-    return tasks, np.concatenate(places) + offsets
+    return _Neighbourhoods(tasks, found.rows, np.concatenate(places) + offsets)
 
 
 def _joined(runs: list[Neighbours]) -> Neighbours:

@@ -1,4 +1,4 @@
-"""Registers the built-in wrappers."""
+"""Registers the wrappers, and lets a scikit-learn classifier stand wherever a spec does."""
 
 from ordframe.hookspecs import Entries, hookimpl
 
@@ -11,3 +11,11 @@ def ordframe_wrappers() -> Entries:
         "lwl": "ordframe.meta.local:LocallyWeightedClassifier",
         "one-vs-all": "ordframe.meta.decomposition:OneVsAllClassifier",
     }
+
+
+@hookimpl
+def ordframe_model_from(spec: object) -> object:
+    from ordframe.meta.adapter import ScikitLearner
+
+    is_classifier = hasattr(spec, "get_params") and hasattr(spec, "predict_proba")
+    return ScikitLearner(spec) if is_classifier and not isinstance(spec, type) else None

@@ -6,8 +6,7 @@ estimates probabilities from dozens of rows, so these methods keep the shape of 
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints, Schema
-from ordframe.meta.local import distinct_rows
+from ordframe.arrays import Bools, Floats, Ints, Schema, distinct_rows
 from ordframe.meta.neighbours import NeighbourIndex
 from ordframe.runtime.threads import blocks, thread_map
 

@@ -1,23 +1,25 @@
-"""The container of a model file: a ZIP archive of a JSON header and the model's state."""
+"""The container of a model file: a ZIP archive of a JSON header and the members that it names."""
 
 import hashlib
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from typing import Any, BinaryIO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from ordframe import __version__
-from ordframe.errors import DataError
+from ordframe.errors import DataError, one_line
 
 FORMAT = "ordframe model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _HEADER = "model.json"
-_STATE = "model.skops"
+_CHECKSUM = "sha256.txt"
 # The quickest level of compression, which is the one used, shrinks even zeros only 230 times.
 _MOST_EXPANSION = 300
+# Compressing a member up to this size would take longer than the rest of saving.
+_BYTES_LEFT_AS_THEY_ARE = 2**20
 _PICKLE_START = b"\x80"
 _JAVA_START = b"\xac\xed"
 _ZIP_START = b"PK"
@@ -25,32 +27,44 @@ _ZIP_START = b"PK"
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError)
 
 
-def write_archive(file: BinaryIO, summary: Mapping[str, Any], state: bytes) -> None:
-    header = {
-        "format": FORMAT,
-        "format_version": FORMAT_VERSION,
-        "ordframe_version": __version__,
-        "sha256": _digest(state),
-        **summary,
-    }
-    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(_HEADER, json.dumps(header, indent=2))
-        archive.writestr(_STATE, state)
+class Archive(NamedTuple):
+    header: Mapping[str, Any]
+    members: Mapping[str, bytes]
+    version: int = FORMAT_VERSION
 
 
-def read_state(path: Path) -> bytes:
-    """Return the model's state, exactly as it was saved.
+def write_archive(file: BinaryIO, archive: Archive) -> None:
+    versions = {"format": FORMAT, "format_version": FORMAT_VERSION, "ordframe_version": __version__}
+    members = {_HEADER: json.dumps({**versions, **archive.header}).encode(), **archive.members}
+    members[_CHECKSUM] = digest(members.values()).encode()
+    with ZipFile(file, "w") as packed:
+        for name, content in members.items():
+            method = ZIP_DEFLATED if len(content) > _BYTES_LEFT_AS_THEY_ARE else ZIP_STORED
+            packed.writestr(name, content, method, compresslevel=1)
 
-    Compiled code indexes with the numbers in it unchecked, so no damage may get past here.
-    """
+
+def read_archive(path: Path) -> Archive:
+    """Return a model file's content, exactly as it was saved."""
     with path.open("rb") as file:
         _check_start(file.read(2))
         try:
-            return _verified_state(ZipFile(file), path.stat().st_size)
+            return _verified(ZipFile(file), path.stat().st_size)
         except DataError:
             raise
         except _DAMAGE:
-            raise _damaged() from None
+            raise damaged() from None
+
+
+def digest(contents: Iterable[bytes]) -> str:
+    running = hashlib.sha256()
+    for content in contents:
+        running.update(content)
+    return running.hexdigest()
+
+
+def damaged(fault: Exception | None = None) -> DataError:
+    cause = f" ({one_line(fault)})" if fault else ""
+    return DataError(f"this model file is damaged or incomplete{cause}. Copy or train it again.")
 
 
 def _check_start(start: bytes) -> None:
@@ -65,32 +79,25 @@ def _check_start(start: bytes) -> None:
         raise _foreign()
 
 
-def _verified_state(archive: ZipFile, size: int) -> bytes:
-    if not {_HEADER, _STATE} & set(archive.namelist()):
+def _verified(packed: ZipFile, size: int) -> Archive:
+    if not {_HEADER, _CHECKSUM} & set(packed.namelist()):
         raise _foreign()
-    if sum(member.file_size for member in archive.infolist()) > _MOST_EXPANSION * size:
-        raise _damaged()
-    header = json.loads(archive.read(_HEADER))
+    if sum(member.file_size for member in packed.infolist()) > _MOST_EXPANSION * size:
+        raise damaged()
+    members = {name: packed.read(name) for name in packed.namelist()}
+    header = json.loads(members[_HEADER])
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise _foreign()
-    if header["format_version"] != FORMAT_VERSION:
+    version = header["format_version"]
+    if version not in range(1, FORMAT_VERSION + 1):
         raise DataError(
-            f"it has format version {header['format_version']!r}, and ordframe {__version__} reads "
-            f"up to version {FORMAT_VERSION}. Upgrade ordframe."
+            f"it has format version {version!r}, and ordframe {__version__} reads up to version "
+            f"{FORMAT_VERSION}. Upgrade ordframe."
         )
-    state = archive.read(_STATE)
-    if _digest(state) != header["sha256"]:
-        raise _damaged()
-    return state
-
-
-def _digest(state: bytes) -> str:
-    return hashlib.sha256(state).hexdigest()
+    if version > 1 and members.pop(_CHECKSUM).decode() != digest(members.values()):
+        raise damaged()
+    return Archive(header, members, version)
 
 
 def _foreign() -> DataError:
     return DataError("this is not an ordframe model file. Make one with `ordframe train`.")
-
-
-def _damaged() -> DataError:
-    return DataError("this model file is damaged or incomplete. Copy or train it again.")

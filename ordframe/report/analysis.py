@@ -2,7 +2,6 @@
 
 from ordframe.analysis import Analysis, OrderTest, Standing
 from ordframe.analysis.candidates import BASELINE
-from ordframe.analysis.contest import contradicts_declared
 from ordframe.analysis.result import SIGNIFICANCE
 from ordframe.errors import counted, excerpt
 from ordframe.evaluation.plugin import find_metric
@@ -238,7 +237,7 @@ def _order_used(analysis: Analysis) -> list[str]:
         which = "declared" if analysis.settings.order is None else "given"
         return [f"The models used the {which} order."]
     detected = "models detected their order in each training fold, never from test rows."
-    if contradicts_declared(found):
+    if found.contradicts_declared:
         return [
             f"Since the data contradict the declared order, the {detected} "
             "To use one order throughout, and see rank errors, list it with --order."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isnan
 
-from ordframe.data import csv_text
+from ordframe.data.spreadsheet_text import csv_text
 from ordframe.errors import counted
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.plugin import find_metric

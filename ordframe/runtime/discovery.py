@@ -11,12 +11,13 @@ from ordframe import hookspecs
 from ordframe.errors import PLUGIN_FAULTS, one_line
 
 GROUP = "ordframe"
+MODEL_HOOK = hookspecs.ordframe_model_from.__name__
 HOOKS = [name for name in vars(hookspecs) if name.startswith("ordframe_")]
 
 
 @dataclass(frozen=True)
 class Offer:
-    """What a plugin's hook returned under one name, not yet checked."""
+    """What a plugin's hook returned under one name, not yet checked; or else its `MODEL_HOOK`."""
 
     origin: str
     hook: str
@@ -62,7 +63,9 @@ def _ask(plugin: object, origin: str, module: str) -> Iterator[Offer | Problem]:
     if not callers and not unmarked:
         yield Problem(origin, f"{module} has no hook. Write one of: {', '.join(HOOKS)}.")
     for name, caller in callers.items():
-        if name in HOOKS:
+        if name == MODEL_HOOK:
+            yield Offer(origin, name, module, caller)
+        elif name in HOOKS:
             yield from _call(caller, origin)
         elif not all(hook.optionalhook for hook in caller.get_hookimpls()):
             [guess] = get_close_matches(name, HOOKS, n=1, cutoff=0)

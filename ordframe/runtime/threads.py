@@ -60,6 +60,6 @@ def _on_threads(function: Callable[[Item], Result], items: list[Item]) -> list[R
 
 @cache
 def _core_count() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    from joblib import cpu_count  # It knows of affinity and of a container's quota.
+
+    return int(cpu_count())

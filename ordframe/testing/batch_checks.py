@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ordframe.arrays import Batch, Floats, Ints
-from ordframe.learner import BaseLearner
+from ordframe.learner import BaseLearner, overrides
 from ordframe.testing.fitting import fit, predict, require_same
 from ordframe.testing.strategies import LearningTask
 
@@ -20,7 +20,7 @@ def batched_equals_looped(learner: BaseLearner, task: LearningTask) -> None:
     }
     for method, compare in forms.items():
         # The inherited methods are the loops themselves.
-        if getattr(type(learner), method) is not getattr(BaseLearner, method):
+        if overrides(type(learner), method):
             compare(deepcopy(learner), task)
 
 

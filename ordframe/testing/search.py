@@ -38,7 +38,7 @@ class Stalled(Exception):
 
 
 @dataclass(frozen=True)
-class Sample:
+class Examples:
     """Seeded examples from a strategy."""
 
     strategy: SearchStrategy[Any]
@@ -59,11 +59,11 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Search:
+class Hunt:
     """One plugin and the examples to try on it."""
 
     plugin: object
-    sample: Sample
+    sample: Examples
     landmarks: Sequence[Any] = ()
     shrink: bool = True
     patience: float | None = None
@@ -123,7 +123,7 @@ class Search:
 
 
 @lru_cache(maxsize=8)
-def _draw(sample: Sample) -> list[Any]:
+def _draw(sample: Examples) -> list[Any]:
     examples: list[Any] = []
 
     def keep(example: Any) -> bool:

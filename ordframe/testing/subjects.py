@@ -37,8 +37,10 @@ def load(subject: Any, kind: str | None = None) -> Any:
         wanted = {"measure": "ordframe.LSM", "learner": "ordframe.BaseLearner"}
         bases = wanted[kind] if kind else " or ".join(wanted.values())
         raise UsageError(f"{type(subject).__name__} must be a subclass of {bases}.")
+    from ordframe.learner import check_all_params  # Slow to import, and measures do without it.
+
     learner = _as_learner(subject)
-    learner._check_all_params()
+    check_all_params(learner)
     return learner
 
 
@@ -62,7 +64,7 @@ def _from_text(text: str, kind: str | None) -> Any:
 
 
 def _as_learner(spec: Any) -> Any:
-    from ordframe.specs import as_learner  # Slow to import, and measures do without it.
+    from ordframe.specs import as_learner
 
     return as_learner(spec)
 

@@ -13,7 +13,7 @@ from ordframe.lsm import LSM
 from ordframe.testing import reproduction
 from ordframe.testing.check import Check, Demand, Inconclusive, Suite
 from ordframe.testing.measure_checks import measure_suite
-from ordframe.testing.search import Counterexample, Sample, Search, Stalled
+from ordframe.testing.search import Counterexample, Examples, Hunt, Stalled
 from ordframe.testing.subjects import load
 
 MOST_EXAMPLES = 100_000
@@ -111,13 +111,13 @@ def verify(
     run = _Run(subject, suite, progress or (lambda done, total: None))
     with warnings.catch_warnings(action="ignore"):  # Degenerate data makes most code warn.
         start = time.perf_counter()
-        plain = Sample(suite.plain, seed, examples - examples // 2)
-        run.plain(Search(plugin, plain, suite.plain_landmarks, shrink))
+        plain = Examples(suite.plain, seed, examples - examples // 2)
+        run.plain(Hunt(plugin, plain, suite.plain_landmarks, shrink))
         has_failed = run.has_failed()
         if examples > plain.size and not has_failed:
             patience = LEAST_PATIENCE + time.perf_counter() - start
-            extreme = Sample(suite.extreme, seed + 1, examples // 2)
-            run.extreme(Search(plugin, extreme, suite.extreme_landmarks, shrink, patience))
+            extreme = Examples(suite.extreme, seed + 1, examples // 2)
+            run.extreme(Hunt(plugin, extreme, suite.extreme_landmarks, shrink, patience))
     traits = {n: o for n, o in run.outcomes.items() if o.check.demand is Demand.TRAIT}
     checks = {n: o for n, o in run.outcomes.items() if n not in traits}
     tried = plain.size if has_failed or run.stall else examples
@@ -155,11 +155,11 @@ class _Run:
     def has_failed(self) -> bool:
         return any(outcome.status == "failed" for outcome in self.outcomes.values())
 
-    def plain(self, search: Search) -> None:
+    def plain(self, search: Hunt) -> None:
         for check in self._suite.checks:
             self.outcomes[check.name] = self._judge(search, check)
 
-    def extreme(self, search: Search) -> None:
+    def extreme(self, search: Hunt) -> None:
         for check in self._strict:
             try:
                 outcome = self._judge(search, check)
@@ -169,7 +169,7 @@ class _Run:
             if outcome.status == "failed":
                 self.outcomes[check.name] = outcome
 
-    def _judge(self, search: Search, check: Check) -> Outcome:
+    def _judge(self, search: Hunt, check: Check) -> Outcome:
         self._progress(self._n_done, len(self._suite.checks) + len(self._strict))
         self._n_done += 1
         try:

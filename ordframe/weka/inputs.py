@@ -8,14 +8,15 @@ import numpy as np
 
 from ordframe.data import Dataset, read
 from ordframe.data.attribute import Attribute
-from ordframe.data.labels import reordered
+from ordframe.data.classes import Classes
+from ordframe.data.labels import whole_codes
 from ordframe.errors import DataError, UsageError, listing
 from ordframe.learner import BaseLearner
 from ordframe.persistence import load
 from ordframe.specs import describe
 from ordframe.weka import classes
+from ordframe.weka.flags import column_at
 from ordframe.weka.models import class_of
-from ordframe.weka.ranges import column_at, column_named
 
 
 def read_training(path: Path, class_column: str | None, *, needs_order: bool) -> Dataset:
@@ -47,7 +48,7 @@ def read_test(
     path: Path, features: list[Attribute], target: Attribute, *, needs_classes: bool
 ) -> Dataset:
     data = _read(path, [*features, target])
-    if needs_classes and column_named(data, target.name) is None:
+    if needs_classes and data.find(target.name) is None:
         raise DataError(
             f"{path} has no column {target.name!r} to score against. Add it, or ask for "
             "predictions alone with -p 0."
@@ -85,6 +86,8 @@ def _labels_by_first_appearance(data: Dataset) -> Dataset:
         if not attribute.has_order:
             seen = dict.fromkeys(values[~np.isnan(values[:, at]), at].tolist())
             order = [attribute.labels[int(code)] for code in seen]
-            listed, values[:, at] = reordered(attribute, values[:, at], order)
+            listed, values[:, at] = (
+                Classes(attribute, whole_codes(values[:, at])).in_order(order).column
+            )
             attributes[at] = replace(listed, has_order=False)
     return replace(data, attributes=attributes, cells=values)

@@ -5,15 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ordframe.data import Attribute, Dataset, csv_text
+import numpy as np
+
+from ordframe.data import Attribute, Dataset
 from ordframe.data.dates import DateFormat
 from ordframe.data.formats.arff.tokens import MISSING, quote
+from ordframe.data.spreadsheet_text import csv_text
 from ordframe.errors import UsageError
+from ordframe.evaluation.result import Evaluation
 from ordframe.weka import printers
+from ordframe.weka.flags import columns_in
 from ordframe.weka.numbers import trimmed
 from ordframe.weka.printers import Printer
-from ordframe.weka.ranges import column_named, columns_in
-from ordframe.weka.trial import Trial
 
 
 @dataclass(frozen=True)
@@ -26,14 +29,15 @@ class _Line:
     values: list[str]
 
 
-def predictions_text(trial: Trial, printer: Printer, target: str) -> str:
-    columns = _appended_columns(trial.data, printer.columns, target)
+def predictions_text(result: Evaluation, data: Dataset, printer: Printer, target: str) -> str:
+    """Return the predictions for the rows of `data`, fold after fold."""
+    columns = _appended_columns(data, printer.columns, target)
     if printer.class_name == printers.NULL:
         return ""
-    names = [trial.data.attributes[column].name for column in columns]
-    lines = _lines(trial, printer, columns)
+    names = [data.attributes[column].name for column in columns]
+    lines = _lines(result, data, printer, columns)
     if printer.class_name == printers.CSV:
-        rows = _csv_rows(lines, printer, names, len(trial.classes))
+        rows = _csv_rows(lines, printer, names, len(result.classes))
         return "".join(printer.delimiter.join(row) + "\n" for row in rows)
     return "".join(_plain_lines(lines, printer, names))
 
@@ -41,26 +45,29 @@ def predictions_text(trial: Trial, printer: Printer, target: str) -> str:
 def _appended_columns(data: Dataset, ranges: str | None, target: str) -> list[int]:
     if ranges is None:
         return []
-    class_column = column_named(data, target)
+    class_column = data.find(target)
     return [each for each in columns_in(ranges, len(data.attributes), "-p") if each != class_column]
 
 
-def _lines(trial: Trial, printer: Printer, columns: list[int]) -> Iterator[_Line]:
-    actuals = [f"{code}:{quote(label)}" for code, label in enumerate(trial.classes, 1)] + ["1:?"]
-    writers = [_writer(trial.data, trial.data.attributes[column]) for column in columns]
-    numbers = (number for fold in trial.folds for number in range(1, len(fold) + 1))
+def _lines(
+    result: Evaluation, data: Dataset, printer: Printer, columns: list[int]
+) -> Iterator[_Line]:
+    actuals = [f"{code}:{quote(label)}" for code, label in enumerate(result.classes, 1)] + ["1:?"]
+    writers = [_writer(data, data.attributes[column]) for column in columns]
+    rows = np.concatenate(result.folds)
+    numbers = (number for fold in result.folds for number in range(1, len(fold) + 1))
     for number, actual, predicted, probabilities, values in zip(
         numbers,
-        trial.actual.tolist(),
-        trial.predicted.tolist(),
-        trial.probabilities.tolist(),
-        trial.data.values[:, columns][trial.rows].tolist(),
+        result.actual[rows].tolist(),
+        result.predicted[rows].tolist(),
+        result.probabilities[rows].tolist(),
+        data.values[:, columns][rows].tolist(),
         strict=True,
     ):
         yield _Line(
             number=str(number),
             actual=actuals[actual],
-            predicted=f"{predicted + 1}:{trial.classes[predicted]}",
+            predicted=f"{predicted + 1}:{result.classes[predicted]}",
             is_wrong=actual not in (predicted, -1),
             probabilities=_shown(probabilities, predicted, printer),
             values=[

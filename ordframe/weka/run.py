@@ -1,16 +1,25 @@
 """Carry out a Weka command line, and put its report together."""
 
 import logging
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
 
 from ordframe import persistence, specs
 from ordframe.data import Dataset
-from ordframe.learner import BaseLearner
+from ordframe.data.observations import Observations
+from ordframe.errors import UsageError
+from ordframe.evaluation.folds import shuffled
+from ordframe.evaluation.result import Evaluation
+from ordframe.evaluation.single import apply_model, cross_validate, evaluate
+from ordframe.learner import BaseLearner, needs_order
 from ordframe.runtime.files import atomic_write
-from ordframe.weka import trial
-from ordframe.weka.command import Command
+from ordframe.weka.command import Command, Holdout
 from ordframe.weka.inputs import load_model, read_test, read_training
 from ordframe.weka.matrices import confusion_text, costs_text, read_costs
 from ordframe.weka.models import model_text
@@ -19,7 +28,19 @@ from ordframe.weka.predictions import predictions_text
 from ordframe.weka.printers import Printer
 from ordframe.weka.schemes import Style
 from ordframe.weka.statistics import per_class_text, summary_text
-from ordframe.weka.trial import Trial
+
+FOLDS = "cross-validation"
+SPLIT = "test split"
+TEST = "test data"
+TRAINING = "training data"
+
+
+class _Round(NamedTuple):
+    """One round of testing: its name, the rows that were tested, and the result."""
+
+    name: str
+    data: Dataset
+    result: Evaluation
 
 
 def run(command: Command) -> str:
@@ -39,7 +60,7 @@ class _Run:
         else:
             scheme = command.scheme()
             self.model, self.style = specs.model(scheme.estimator()), scheme.innermost.style
-            is_ordinal = self.model._needs_order()
+            is_ordinal = needs_order(self.model)
             self.training = read_training(
                 command.source, command.class_column, needs_order=is_ordinal
             )
@@ -58,11 +79,11 @@ class _Run:
         if self.costs is not None:
             yield f"\n{costs_text(self.costs)}"
         if command.printer:
-            *_, main_trial = self._trials(on_training=True)
-            yield self._predictions_section(main_trial(), command.printer)
+            *_, main_round = self._rounds(on_training=True)
+            yield self._predictions_section(main_round(), command.printer)
         else:
-            trials = self._trials(on_training=command.shows_training_statistics)
-            yield from map(self._statistics_section, trials)
+            rounds = self._rounds(on_training=command.shows_training_statistics)
+            yield from map(self._statistics_section, rounds)
         if command.save_to:
             persistence.save(self._fitted, command.save_to)
 
@@ -70,20 +91,23 @@ class _Run:
     def _fitted(self) -> BaseLearner:
         return self.model if self.training is None else specs.model(self.model).fit(self.training)
 
-    def _trials(self, *, on_training: bool) -> Iterator[Callable[[], Trial]]:
+    def _rounds(self, *, on_training: bool) -> Iterator[Callable[[], _Round]]:
         """Yield the rounds of testing, not yet run. The last is the one that matters most."""
         if self.training is not None and on_training:
-            yield partial(self._test_fitted, trial.TRAINING, self.training)
+            yield partial(self._test_fitted, TRAINING, self.training)
         if self.training is not None and self.command.holdout:
-            yield partial(trial.held_out, self.model, self.training, self.command.holdout)
+            yield partial(_held_out, self.model, self.training, self.command.holdout)
         if self.test is not None:
-            yield partial(self._test_fitted, trial.TEST, self.test)
+            yield partial(self._test_fitted, TEST, self.test)
 
-    def _test_fitted(self, name: str, data: Dataset) -> Trial:
-        tested = trial.of_fitted(name, self._fitted, data, self.training)
-        if name == trial.TEST:
-            _mention(tested.data.remarks)
-        return tested
+    def _test_fitted(self, name: str, data: Dataset) -> _Round:
+        result = apply_model(self._fitted, data)
+        if (training := self.training) is not None:
+            rows = Observations.of(training).usable()
+            result = replace(result, priors=rows.schema.prior(rows.y, rows.weights)[np.newaxis])
+        if name == TEST:
+            _mention(result.notes)
+        return _Round(name, data, result)
 
     def _model_section(self) -> str:
         start = time.perf_counter()
@@ -94,29 +118,51 @@ class _Run:
         heading = "=== Classifier model (full training set) ==="
         return f"{options}\n{heading}\n\n{model_text(fitted, self.style)}\n{timing}"
 
-    def _statistics_section(self, run_trial: Callable[[], Trial]) -> str:
+    def _statistics_section(self, run_round: Callable[[], _Round]) -> str:
         start = time.perf_counter()
-        done = run_trial()
-        if done.name == trial.FOLDS:
+        done = run_round()
+        if done.name == FOLDS:
             timing = _time_taken("perform cross-validation", start)
             heading = "\n\n=== Stratified cross-validation ==="
         else:
             timing = _time_taken(f"test model on {done.name}", start)
             heading = f"\n=== Error on {done.name} ==="
-        parts = [summary_text(done.scored, done.scored_baseline, done.unlabelled, self.costs)]
+        # Weka sums fold after fold, and the order of a sum can move its last printed digit.
+        result, rows = done.result, np.concatenate(done.result.folds)
+        rows = rows[result.is_scored[rows]]
+        scored, unlabelled = result[rows], float(result.weights[result.actual < 0].sum())
+        baseline = None if self.training is None else result.baseline[rows]
+        parts = [summary_text(scored, baseline, unlabelled, self.costs)]
         if self.command.shows_per_class:
-            parts.append(per_class_text(done.scored, done.classes))
-        parts.append(confusion_text(done.scored.confusion, done.classes))
+            parts.append(per_class_text(scored, result.classes))
+        parts.append(confusion_text(scored.confusion, result.classes))
         return f"{timing}{heading}\n\n" + "\n\n".join(parts)
 
-    def _predictions_section(self, done: Trial, printer: Printer) -> str:
-        text = predictions_text(done, printer, self.target.name)
+    def _predictions_section(self, done: _Round, printer: Printer) -> str:
+        text = predictions_text(done.result, done.data, printer, self.target.name)
         if printer.file:
             with atomic_write(printer.file) as file:
                 file.write(f"{text}\n".encode())
-        place = "under" if done.name == trial.FOLDS else "on"
+        place = "under" if done.name == FOLDS else "on"
         shown = "" if printer.file and printer.file_only else text
         return f"\n\n=== Predictions {place} {done.name} ===\n\n{shown}"
+
+
+def _held_out(model: BaseLearner, data: Dataset, holdout: Holdout) -> _Round:
+    """Cross-validate, or else train on a percentage of the rows and test on the rest."""
+    percentage, seed = holdout.percentage, holdout.seed
+    if percentage is None:
+        return _Round(FOLDS, data, cross_validate(model, data, folds=holdout.folds, seed=seed))
+    rows = np.arange(len(data)) if holdout.preserve_order else shuffled(len(data), seed)
+    size = math.floor(len(data) * percentage / 100 + 0.5)
+    if size in (0, len(data)):
+        purpose, remedy = ("testing", "Lower") if size else ("training", "Raise")
+        raise UsageError(
+            f"-split-percentage {percentage:g} leaves none of the {len(data)} rows for {purpose}. "
+            f"{remedy} it."
+        )
+    test = data.take(rows[size:])
+    return _Round(SPLIT, test, evaluate(model, data.take(rows[:size]), test))
 
 
 def _time_taken(work: str, start: float) -> str:

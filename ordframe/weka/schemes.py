@@ -9,7 +9,7 @@ from ordframe.registry import learners, wrappers
 from ordframe.weka import classes
 from ordframe.weka.flags import Flags
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A mistyped flag is reported without waiting for scikit-learn to load.
     from ordframe.learner import BaseLearner
 
 _MOST_NESTING = 20

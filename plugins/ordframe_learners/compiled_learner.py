@@ -9,10 +9,17 @@ from typing import Any, Self
 import numpy as np
 
 from ordframe.arrays import Batch, Floats, Ints, Schema
+from ordframe.errors import DataError
 from ordframe.learner import BaseLearner
 from ordframe.runtime.threads import blocks, interruptibly, thread_map
 from ordframe_learners.kernels import zero_r
-from ordframe_learners.kernels.tables import Table, Tables, fill_columns, table_of, task_loop
+from ordframe_learners.kernels.tables import (
+    SortedTable,
+    SortedTables,
+    fill_columns,
+    table_of,
+    task_loop,
+)
 
 # A cell is one value of one row.
 _CELLS_PER_CALL = 2**17
@@ -48,19 +55,21 @@ class CompiledLearner(BaseLearner):
             worthwhile=X.size > _CELLS_WORTH_THREADS,
         )
 
-    def _fit_table(self, table: Table, y: Ints, n_classes: int) -> Self:
+    def _fit_table(self, table: SortedTable, y: Ints, n_classes: int) -> Self:
         self.model_ = self._learn(table, _plain(y, np.int64), int(n_classes))
-        self.n_classes_ = n_classes
+        self.n_columns_, self.n_classes_ = len(table.values), int(n_classes)
         return self
 
-    def _learn(self, table: Table, y: Ints, n_classes: int) -> Any:
+    def _learn(self, table: SortedTable, y: Ints, n_classes: int) -> Any:
         fit = partial(self._algorithm_for(len(table.values)).fit, table, y, n_classes)
         if table.values.size > _CELLS_OF_A_LONG_FIT:
             return interruptibly(lambda: fit(self._settings()))
         return fit(self._settings())
 
     def _predict_proba(self, X: Floats) -> Floats:
-        predict, queries = self._algorithm_for(X.shape[1]).predict, _plain(X, np.float64)
+        if X.shape[1] < self.n_columns_:
+            raise DataError(f"The model needs {self.n_columns_} columns, and got {X.shape[1]}.")
+        predict, queries = self._algorithm_for(self.n_columns_).predict, _plain(X, np.float64)
         probabilities = np.zeros((len(X), self.n_classes_))
         thread_map(
             lambda block: predict(self.model_, queries[block], probabilities[block]),
@@ -83,11 +92,7 @@ class CompiledLearner(BaseLearner):
 
         def predict(run: tuple[int, int]) -> Floats:
             part = batch.tasks(*run)
-            tables = batch.memo.get(("tables", run)) or _tables(
-                part.X, part.rows, part.weights, part.starts, part.schema
-            )
-            if is_worth_keeping:
-                batch.memo["tables", run] = tables
+            tables = batch.shared(_run_tables, run) if is_worth_keeping else _run_tables(batch, run)
             queries = _plain(part.queries, np.float64)
             result = np.zeros((len(recodings), len(queries), n_classes))
 
@@ -99,30 +104,46 @@ class CompiledLearner(BaseLearner):
             thread_map(predict_recoding, range(len(recodings)), worthwhile=is_large)
             return result
 
-        return np.concatenate(thread_map(predict, _task_runs(batch)), axis=1)
+        return np.concatenate(
+            thread_map(predict, batch.shared(_task_runs, _CELLS_PER_CALL)), axis=1
+        )
+
+    def _get_state(self) -> dict[str, Any]:
+        model = self.model_
+        return super()._get_state() | {
+            "model_": model if isinstance(model, np.ndarray) else model._asdict()
+        }
+
+    def _set_state(self, state: dict[str, Any], version: int) -> None:
+        super()._set_state(state, version)
+        restore = self._algorithm_for(self.n_columns_).restore
+        self.model_ = restore(self.model_, int(self.n_columns_), int(self.n_classes_))
 
     def _algorithm_for(self, n_columns: int) -> ModuleType:
         return self.algorithm if n_columns > 0 else zero_r
 
 
-def _task_runs(batch: Batch) -> list[tuple[int, int]]:
+def _task_runs(batch: Batch, n_cells: int) -> list[tuple[int, int]]:
     """Cut a batch into runs of tasks that fit the processor's cache, as far as tasks allow."""
-    if "task runs" not in batch.memo:
-        run_of_task = batch.starts[:-1] * batch.X.shape[1] // _CELLS_PER_CALL
-        firsts = np.flatnonzero(np.diff(run_of_task, prepend=-1))
-        batch.memo["task runs"] = list(pairwise([*firsts.tolist(), len(batch)]))
-    return list(batch.memo["task runs"])
+    run_of_task = batch.starts[:-1] * batch.X.shape[1] // n_cells
+    firsts = np.flatnonzero(np.diff(run_of_task, prepend=-1))
+    return list(pairwise([*firsts.tolist(), len(batch)]))
 
 
-def _table(X: Floats, weights: Floats, schema: Schema) -> Table:
+def _run_tables(batch: Batch, run: tuple[int, int]) -> SortedTables:
+    part = batch.tasks(*run)
+    return _tables(part.X, part.rows, part.weights, part.starts, part.schema)
+
+
+def _table(X: Floats, weights: Floats, schema: Schema) -> SortedTable:
     rows, starts = np.arange(len(X), dtype=np.int64), np.array([0, len(X)], dtype=np.int64)
     return table_of(_tables(X, rows, weights, starts, schema), 0)
 
 
-def _tables(X: Floats, rows: Ints, weights: Floats, starts: Ints, schema: Schema) -> Tables:
+def _tables(X: Floats, rows: Ints, weights: Floats, starts: Ints, schema: Schema) -> SortedTables:
     is_numeric, width = schema.n_labels == 0, X.shape[1]
     n_lists = 1 + int(is_numeric.sum())
-    joined = Table(
+    joined = SortedTable(
         np.empty(len(rows) * width),
         np.empty(len(rows) * n_lists, dtype=np.int32),
         np.cumsum(is_numeric, dtype=np.int64) * is_numeric,
@@ -130,7 +151,7 @@ def _tables(X: Floats, rows: Ints, weights: Floats, starts: Ints, schema: Schema
         _plain(schema.n_labels, np.int64),
         _plain(schema.column_weights, np.float64),
     )
-    tables, source = Tables(joined, starts, n_lists), _plain(X, np.float64)
+    tables, source = SortedTables(joined, starts, n_lists), _plain(X, np.float64)
     is_large = len(rows) * width > _CELLS_WORTH_THREADS
     thread_map(
         lambda columns: fill_columns(tables, source, rows, columns.start, columns.stop),

@@ -8,12 +8,12 @@ import numpy as np
 from ordframe.arrays import Floats, Ints
 from ordframe.parameters import check_flag, check_not_negative, check_whole
 from ordframe.runtime.kernels.shuffling import first_state
+from ordframe.runtime.kernels.trees import Nodes
 from ordframe.runtime.threads import thread_count, thread_map
 from ordframe_learners.compiled_learner import CompiledLearner
 from ordframe_learners.kernels import reptree
-from ordframe_learners.kernels.growing import Sample, samples_at
-from ordframe_learners.kernels.tables import Table
-from ordframe_learners.kernels.tree import Nodes
+from ordframe_learners.kernels.growing import NodeRows, samples_at
+from ordframe_learners.kernels.tables import SortedTable
 
 _CELLS_WORTH_THREADS = 2**18
 _TRUNK_DEPTH = 3
@@ -76,7 +76,7 @@ class REPTree(CompiledLearner):
     def _one_class_is_certain(self) -> bool:
         return self.pseudo_count == 0
 
-    def _learn(self, table: Table, y: Ints, n_classes: int) -> Any:
+    def _learn(self, table: SortedTable, y: Ints, n_classes: int) -> Any:
         """Take the steps of the kernel's `fit`, but grow a large tree's limbs side by side."""
         settings = self._settings()
         is_shallow = 0 <= settings.max_depth <= _TRUNK_DEPTH or len(y) < settings.folds
@@ -85,7 +85,7 @@ class REPTree(CompiledLearner):
         plan = reptree.make_plan(table, y, n_classes, settings)
         grow = partial(reptree.grow, table, y)
         nodes, counts = grow(plan.growing, plan.counts, settings.min_leaf, _TRUNK_DEPTH)
-        forks: dict[int, Sample] = dict(samples_at(_TRUNK_DEPTH, table, nodes, plan.growing))
+        forks: dict[int, NodeRows] = dict(samples_at(_TRUNK_DEPTH, table, nodes, plan.growing))
         depth_left = plan.max_depth - _TRUNK_DEPTH
         largest_first = sorted(forks, key=lambda fork: -len(forks[fork].weights))
         limbs = thread_map(

@@ -1,13 +1,20 @@
-"""Learners over scikit-learn that take nominal and missing values, in any units."""
+"""Learners over scikit-learn that take nominal and missing values, in any units.
+
+Each keeps only plain arrays of its fitted classifier, since scikit-learn does not promise that one
+version can load another's objects.
+"""
 
 from typing import Any
 
+import numpy as np
 from joblib import parallel_config
+from scipy.special import expit, softmax
 
 from ordframe.arrays import Floats, Ints, Schema
 from ordframe.encoding import Standardised
 from ordframe.meta.adapter import AdaptedLearner
 from ordframe.parameters import check_positive, check_whole
+from ordframe.runtime.kernels.trees import BinaryTree, Ensemble
 from ordframe.runtime.threads import thread_count
 
 _ROWS_WORTH_THREADS = 2000
@@ -38,6 +45,13 @@ class Logistic(AdaptedLearner):
         # The same as setting C, a parameter that scikit-learn 1.10 renames.
         super()._fit(X, y, self.C * weights, schema)
 
+    def _kept(self, estimator: Any) -> tuple[Floats, Floats]:
+        return estimator.coef_, estimator.intercept_
+
+    def _answer(self, encoded: Floats) -> Floats:
+        coefficients, intercepts = self.estimator_
+        return _from_logits(encoded @ coefficients.T + intercepts)
+
 
 class Forest(AdaptedLearner):
     """A random forest. The parameters are those of scikit-learn's `RandomForestClassifier`."""
@@ -67,10 +81,28 @@ class Forest(AdaptedLearner):
         return RandomForestClassifier(**self.get_params())
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
-        # The forest's own n_jobs would also make it add up predictions in no fixed order.
         n_jobs = thread_count() if len(X) >= _ROWS_WORTH_THREADS else 1
         with parallel_config("threading", n_jobs=n_jobs):
             super()._fit(X, y, weights, schema)
+
+    def _kept(self, estimator: Any) -> Ensemble:
+        trees = [
+            BinaryTree.of_links(
+                tree.feature,
+                tree.threshold,
+                tree.missing_go_to_left,
+                tree.children_left,
+                tree.children_right,
+                tree.value[:, 0],
+            )
+            for tree in (member.tree_ for member in estimator.estimators_)
+        ]
+        return Ensemble.of(trees, np.zeros(estimator.n_classes_))
+
+    def _answer(self, encoded: Floats) -> Floats:
+        # scikit-learn's trees see their rows in single precision.
+        totals: Floats = self.estimator_.totals(encoded.astype(np.float32).astype(np.float64))
+        return totals / len(self.estimator_.roots)
 
 
 class Boosting(AdaptedLearner):
@@ -96,7 +128,8 @@ class Boosting(AdaptedLearner):
     @property
     def n_iter_(self) -> int:
         """The number of rounds that were fitted."""
-        return 0 if self.estimator_ is None else int(self.estimator_.n_iter_)
+        trees = self.estimator_
+        return 0 if trees is None else len(trees.roots) // len(trees.baseline)
 
     def _check_params(self) -> None:
         check_whole("max_iter", self.max_iter, 1)
@@ -110,6 +143,37 @@ class Boosting(AdaptedLearner):
         return HistGradientBoostingClassifier(
             early_stopping=False, l2_regularization=1.0, **self.get_params()
         )
+
+    def _kept(self, estimator: Any) -> Ensemble:
+        return boosted_trees(estimator)
+
+    def _answer(self, encoded: Floats) -> Floats:
+        return _from_logits(self.estimator_.totals(encoded))
+
+
+def boosted_trees(fitted: Any) -> Ensemble:
+    """Return the trees of scikit-learn's histogram boosting. Their totals are its raw scores."""
+    # scikit-learn has no public way to these trees. A test holds it to this one.
+    trees = [
+        BinaryTree.of_links(
+            np.where(nodes["is_leaf"], -1, nodes["feature_idx"]),
+            nodes["num_threshold"],
+            nodes["missing_go_to_left"],
+            nodes["left"],
+            nodes["right"],
+            nodes["value"][:, np.newaxis],
+        )
+        for nodes in (tree.nodes for each_round in fitted._predictors for tree in each_round)
+    ]
+    return Ensemble.of(trees, fitted._baseline_prediction.ravel())
+
+
+def _from_logits(logits: Floats) -> Floats:
+    """Return probabilities. Two classes have a single logit, that of the second."""
+    if logits.shape[1] > 1:
+        return np.asarray(softmax(logits, axis=1))
+    second = expit(logits)
+    return np.hstack([1 - second, second])
 
 
 def _check_tree_params(learner: Forest | Boosting) -> None:

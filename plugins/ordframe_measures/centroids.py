@@ -72,14 +72,6 @@ def gaps_over_spreads(gaps: Floats, variances: Floats) -> Floats:
         return np.asarray(gaps / np.where(gaps > 0, norms[:, None] + norms, 1))
 
 
-def distinct_rows(rows: Floats) -> tuple[Floats, Ints]:
-    """Return the distinct rows and their counts, in an order that depends on the values alone."""
-    # Adding 0.0 turns -0.0 into 0.0, so that equal rows have equal bytes.
-    packed = np.add(rows, 0.0, order="C").view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-    distinct, counts = np.unique(packed, return_counts=True)
-    return distinct.view(np.float64).reshape(len(distinct), -1), counts
-
-
 class CentroidDistance(LSM):
     """Squared distance between the centroids; after whitening, the Mahalanobis distance squared."""
 

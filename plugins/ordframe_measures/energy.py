@@ -6,11 +6,10 @@ from itertools import combinations_with_replacement
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, counted_rows
 from ordframe.lsm import LSM
 from ordframe.parameters import check_whole
 from ordframe.runtime.threads import blocks, thread_map
-from ordframe_measures.centroids import distinct_rows
 
 _DISTANCES_PER_BLOCK = 2**20
 
@@ -27,11 +26,11 @@ class EnergyDistance(LSM):
         return float(self.matrix([a, b])[0, 1])
 
     def matrix(self, classes: Sequence[Floats]) -> Floats:
-        samples = [self._thinned(*distinct_rows(rows)) for rows in classes]
+        samples = [self._thinned(*counted_rows(rows)) for rows in classes]
         return np.maximum(_energy(_mean_distances(samples)), 0)
 
     def unbiased_matrix(self, classes: Sequence[Floats]) -> Floats:
-        means = _mean_distances([distinct_rows(rows) for rows in classes])
+        means = _mean_distances([counted_rows(rows) for rows in classes])
         sizes = np.array([len(rows) for rows in classes])
         # This leaves out each row's distance to itself.
         means[np.diag_indices_from(means)] *= sizes / (sizes - 1)

@@ -12,9 +12,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
-from ordframe.arrays import Floats
+from ordframe.arrays import Floats, counted_rows
 from ordframe.lsm import LSM
-from ordframe_measures.centroids import distinct_rows
 
 # The margin is at 1. Rows nearer to the boundary than this lie on it, to the solver's precision.
 _ON_BOUNDARY = 1e-4
@@ -26,7 +25,7 @@ class SVMAccuracy(LSM):
     def separability(self, a: Floats, b: Floats) -> float:
         # One order for the rows and for the two classes keeps even the rounding symmetric (P2).
         (first, first_counts), (second, second_counts) = sorted(
-            (distinct_rows(a), distinct_rows(b)),
+            (counted_rows(a), counted_rows(b)),
             key=lambda sample: (sample[0].tobytes(), sample[1].tobytes()),
         )
         signs = np.repeat([1.0, -1.0], [len(first), len(second)])

@@ -120,9 +120,9 @@ def both_readings(kind, body):
     parser = RowParser(attributes)
     if (rows := BulkParser(parser).parse(body.encode())) is None:
         return None
-    bulk = parser.dataset("r", RowBlocks([rows[0]], 3), rows[1])
+    bulk = parser.table("r", RowBlocks([rows[0]], 3), rows[1])
     parser = RowParser(attributes)
-    return facts(bulk), facts(parser.dataset("r", *parser.parse(split_lines(body), 1)))
+    return facts(bulk), facts(parser.table("r", *parser.parse(split_lines(body), 1)))
 
 
 def random_body(random, last_cells):

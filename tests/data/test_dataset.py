@@ -8,7 +8,7 @@ from ordframe.data.formats.arff.reader import parse_arff
 
 def arff(declarations, rows):
     header = "".join(f"@attribute {each}\n" for each in declarations)
-    return parse_arff(f"@relation r\n{header}@data\n" + "\n".join(rows))
+    return Dataset.of(parse_arff(f"@relation r\n{header}@data\n" + "\n".join(rows)))
 
 
 def numbers(values, weights=None):

@@ -45,9 +45,9 @@ def test_impossible_dates(pattern, text):
 
 
 def test_a_date_that_its_pattern_would_change_is_written_in_full(tmp_path):
-    reader.parse_arff("@relation r\n@attribute d date M/d/yy\n@data\n1/2/1850").write(
-        tmp_path / "d.arff"
-    )
+    of.Dataset.of(
+        reader.parse_arff("@relation r\n@attribute d date M/d/yy\n@data\n1/2/1850")
+    ).write(tmp_path / "d.arff")
     assert of.read(tmp_path / "d.arff").rows() == [[datetime(1850, 1, 2, tzinfo=UTC)]]
 
 
@@ -57,7 +57,7 @@ def test_a_large_file_keeps_its_rows_in_order_and_its_true_lines(monkeypatch, li
     rows = [f"{n}.25,'a b'" if n < 15_000 else f"{{0 {n}.25,1 c}}" for n in range(30_000)]
     lines = ["@relation r", "@attribute x numeric", "@attribute y {'a b',c}", "@data", *rows]
     lines[9000:9000] = ["", "% a comment"]
-    data = reader.parse_arff(line_end.join(lines))
+    data = of.Dataset.of(reader.parse_arff(line_end.join(lines)))
     np.testing.assert_array_equal(data.X[:, 0], np.arange(30_000) + 0.25)
     np.testing.assert_array_equal(data.y, np.arange(30_000) >= 15_000)
     np.testing.assert_array_equal(data.values, np.c_[data.X, data.y])

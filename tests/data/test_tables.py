@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import ordframe as of
-from ordframe.data import csv_text
+from ordframe.data.spreadsheet_text import csv_text
 
 CLEAN = "size,shop,grade\n1.5,café,low\n,north,high\n1250.25,café,medium\n-3,north,low\n"
 ROWS = [

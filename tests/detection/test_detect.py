@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ordframe as of
-from ordframe.detection import detect_ranks
+from ordframe.data.observations import Observations
+from ordframe.detection.pipeline import detected_order
 from ordframe.registry import measures
 
 PUBLISHED = {"measure": "dr", "scale": "none", "resamples": 0}
@@ -138,11 +139,11 @@ def test_dr_straight_from_the_table_equals_dr_by_pairs():
     assert of.detect(X[rows], y[rows], **PUBLISHED).matrix == pytest.approx(expected)
 
 
-def test_detect_ranks_keeps_absent_classes_in_place():
+def test_a_detected_order_keeps_absent_classes_in_place():
     X, y = line(4)
-    codes, schema = np.array([0, 4, 1, 3])[y], of.Schema.plain(5, [0, 0, 0])
-    assert detect_ranks(X, codes, np.ones(len(y)), schema).tolist() == [0, 4, 2, 1, 3]
-    assert detect_ranks(X, codes, (y < 2) * 1.0, schema).tolist() == [0, 1, 2, 3, 4]
+    labels = pd.Categorical.from_codes(np.array([0, 4, 1, 3])[y], list("abcde"))
+    assert detected_order(Observations.of(X, labels)) == list("aecbd")
+    assert detected_order(Observations.of(X, labels, y < 2)) == list("abcde")
 
 
 class Negative(of.LSM):

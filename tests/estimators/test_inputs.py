@@ -98,10 +98,11 @@ def test_a_listed_class_without_rows_keeps_its_column(ranked):
 def test_measurements_are_refused_unless_listed(ranked):
     X, ranks = ranked
     with pytest.raises(of.DataError, match="continuous"):
-        ordinal().fit(X, ranks / 2)
+        ordinal().fit(X, np.sqrt(ranks))
     with pytest.raises(of.DataError, match="2,000 classes"):
         ordinal().fit(np.zeros((2000, 1)), np.arange(2000))
-    assert set(ordinal(order=[0, 0.5, 1, 1.5]).fit(X, ranks / 2).predict(X)) == {0, 0.5, 1, 1.5}
+    roots = np.sqrt([0, 1, 2, 3])
+    assert set(ordinal(order=roots).fit(X, roots[ranks]).predict(X)) == set(roots)
 
 
 @pytest.mark.parametrize("spec", ["auto", "local:reptree"])

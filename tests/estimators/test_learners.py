@@ -13,8 +13,8 @@ from sklearn.preprocessing import scale
 
 import ordframe as of
 from ordframe.arrays import Schema
-from ordframe_learners.auto.forest import RankForest
-from ordframe_learners.auto.table import Table
+from ordframe_learners.auto.training import Training
+from ordframe_learners.auto.trees import forest_probabilities, grow_forest
 from ordframe_learners.cumulative_link import CumulativeLink
 
 SPECS = ["auto", "ordinal-logistic", "logistic", "forest(n_estimators=3)", "boosting(max_iter=3)"]
@@ -152,10 +152,10 @@ def test_trees_split_by_rank_distance():
     """Columns 0 and 1 each part two classes from two, but only column 1 parts low from high."""
     y = np.arange(80) % 4
     rows = np.column_stack([y % 2, y // 2, np.zeros((80, 2))]).astype(float)
-    table = Table(rows, y, np.ones(80), 4, 4, np.arange(4))
-    forest, _ = RankForest.learn(table, np.random.default_rng(0))
-    assert set(forest.nodes.features[forest.roots]) == {1}
-    np.testing.assert_array_equal(forest.probabilities(rows), np.eye(4)[y])
+    table = Training(rows, y, np.ones(80), 4, 4, np.arange(4))
+    forest, _ = grow_forest(table, np.random.default_rng(0))
+    assert set(forest.nodes["attribute"][forest.roots]) == {1}
+    np.testing.assert_array_equal(forest_probabilities(forest, rows), np.eye(4)[y])
 
 
 def test_with_many_rows_auto_boosts_and_nears_the_true_probabilities(tmp_path):

@@ -80,9 +80,11 @@ def test_an_order_inside_a_pipeline_is_applied(shuffled):
     np.testing.assert_allclose(found.probabilities, expected.probabilities[:, [2, 0, 3, 1]])
 
 
-def test_an_order_may_not_add_classes_to_an_evaluation(shuffled):
-    with pytest.raises(of.UsageError, match="does not declare"):
-        of.cross_validate(of.FrankHallClassifier(order=[*ORDER, "super"]), shuffled)
+def test_only_the_first_model_may_add_classes_to_an_experiment(shuffled):
+    models = [of.FrankHallClassifier("stump", order=[*ORDER, top]) for top in ("super", "divine")]
+    [failure] = of.compare(models, shuffled, runs=1).failures
+    assert "divine" in failure.model
+    assert "adds classes" in failure.message
 
 
 @pytest.mark.parametrize("spec", ["frank-hall:naive-bayes", "local:stump", "auto"])

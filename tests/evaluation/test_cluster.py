@@ -9,7 +9,7 @@ from distributed import LocalCluster
 
 import ordframe as of
 from evaluation.toys import NumericOnly, Shares
-from ordframe.evaluation import cluster
+from ordframe.evaluation import workers as cluster
 
 WORKER = "-m distributed.cli.dask_worker --host 127.0.0.1 --nthreads 1 --no-nanny --no-dashboard"
 

@@ -8,7 +8,8 @@ from sklearn.naive_bayes import GaussianNB
 
 import ordframe as of
 from evaluation.toys import Shares, Whereabouts
-from ordframe.evaluation import answers, processes
+from ordframe.detection.method import Method
+from ordframe.evaluation import jobs, workers
 
 WEIGHTED = """@relation weighted
 @attribute x numeric
@@ -78,7 +79,7 @@ def test_splitting_the_folds_into_batches_changes_nothing(mixed, monkeypatch):
     whole = of.cross_validate("local:stump", mixed).probabilities
     table = of.compare(["local:stump"], mixed, runs=1).scores("probability_mae")
     monkeypatch.setenv("ORDFRAME_THREADS", "2")
-    monkeypatch.setattr(answers, "_BATCH_ROWS", 3 * len(mixed))
+    monkeypatch.setattr(jobs, "_BATCH_ROWS", 3 * len(mixed))
     assert np.array_equal(of.cross_validate("local:stump", mixed).probabilities, whole)
     assert np.array_equal(of.compare("local:stump", mixed, runs=1).scores("probability_mae"), table)
 
@@ -111,12 +112,8 @@ def test_a_models_own_order_serves_where_the_data_has_none(grades):
 
 
 def test_detection_happens_in_each_fold_and_results_keep_one_order(grades, monkeypatch):
-    from ordframe import detection
-
-    sizes, detect_ranks = [], detection.detect_ranks
-    monkeypatch.setattr(
-        detection, "detect_ranks", lambda X, *rest: sizes.append(len(X)) or detect_ranks(X, *rest)
-    )
+    sizes, matrix = [], Method.matrix
+    monkeypatch.setattr(Method, "matrix", lambda *a: sizes.append(len(a[1].rows)) or matrix(*a))
     result = of.cross_validate("frank-hall(decision=median):stump", grades, 3, order="detect")
     assert sizes == [60, 40, 40, 40]
     assert (result.classes[1], result.mae) == ("medium", 0)
@@ -125,8 +122,8 @@ def test_detection_happens_in_each_fold_and_results_keep_one_order(grades, monke
 def test_slow_plain_learners_go_to_processes_unless_they_cannot_be_sent(iris, monkeypatch):
     monkeypatch.setenv("ORDFRAME_THREADS", "2")
     here = of.compare([Shares()], iris, runs=2).scores("probability_mae")
-    monkeypatch.setattr(processes, "_SECONDS_TO_START", 0)
-    monkeypatch.setattr(processes, "_SECONDS_TO_SEND", 0)
+    monkeypatch.setattr(workers, "_SECONDS_TO_START", 0)
+    monkeypatch.setattr(workers, "_SECONDS_TO_SEND", 0)
     assert set(of.cross_validate(Whereabouts(), iris).probabilities[:, 0]) - {os.getpid()}
     assert np.array_equal(of.compare([Shares()], iris, runs=2).scores("probability_mae"), here)
 

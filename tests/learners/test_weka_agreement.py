@@ -27,9 +27,3 @@ def test_folds_are_wekas():
         ([8, 2, 6, 5, 1, 7, 0], [9, 4, 3]),
         ([8, 5, 4, 9, 6, 3, 0], [7, 2, 1]),
     ]
-
-
-@pytest.mark.parametrize("n_folds", [1, 11])
-def test_impossible_folds_are_refused(n_folds):
-    with pytest.raises(of.UsageError, match=f"{n_folds} folds of 10 rows"):
-        weka_folds(np.zeros(10, dtype=int), n_folds, seed=1)

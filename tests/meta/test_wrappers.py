@@ -3,7 +3,7 @@ import pytest
 
 import ordframe as of
 from ordframe.evaluation.folds import weka_folds
-from ordframe.meta import neighbourhoods
+from ordframe.meta import local
 
 
 class Fixed(of.BaseLearner):
@@ -75,7 +75,7 @@ def test_neighbours_are_weighted_by_wekas_kernels(kernel, weights):
 @pytest.mark.parametrize("spec", ["local:reptree", "local(k=None):stump", "lwl:naive-bayes"])
 @pytest.mark.parametrize("room", [2**23, 9000])
 def test_shared_neighbourhoods_equal_a_fit_for_each_fold(spec, room, samples, monkeypatch):
-    monkeypatch.setattr(neighbourhoods, "_NEIGHBOURS_WORTH_KEEPING", room)
+    monkeypatch.setattr(local, "_NEIGHBOURS_WORTH_KEEPING", room)
     data = of.read(samples / "mixed.arff")
     found = of.cross_validate(spec, data, folds=3).probabilities
     for training, test in weka_folds(data.y, 3, seed=1):

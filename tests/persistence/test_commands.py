@@ -3,7 +3,9 @@
 import csv
 import json
 import re
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import ordframe as of
@@ -115,3 +117,37 @@ def test_a_binned_target_is_predicted_as_its_bins(cli, samples, tmp_path):
     bins = of.read(file, bins=3).classes
     assert " < ".join(bins) in out
     assert set(json.loads(cli("predict", model, file, "--json")[1])["predicted"]) == set(bins)
+
+
+LIGHTGBM_PLUGIN = """
+import lightgbm
+import numpy as np
+
+class Light(of.BaseLearner):
+    def _fit(self, X, y, weights, schema):
+        settings = {"objective": "multiclass", "num_class": schema.n_classes, "verbose": -1}
+        self.booster_ = lightgbm.train(settings, lightgbm.Dataset(X, y, weight=weights), 5)
+
+    def _predict_proba(self, X):
+        return self.booster_.predict(X)
+
+    def _get_state(self):
+        return {"trees": self.booster_.model_to_string()}
+
+    def _set_state(self, state, version):
+        self.booster_ = lightgbm.Booster(model_str=state["trees"])
+
+@of.hookimpl
+def ordframe_learners():
+    return {"light": Light}
+"""
+
+
+@pytest.mark.parametrize("spec", ["light", "frank-hall:light"])
+def test_a_plugin_says_how_its_state_is_stored(site, cli, samples, spec):
+    site.install("light-plugin", LIGHTGBM_PLUGIN)
+    file = samples / "mixed.arff"
+    assert cli("train", file, "--model", spec, "--out", "m")[0] == 0
+    assert b"light_plugin" not in Path("m").read_bytes()
+    found = json.loads(cli("predict", "m", file, "--json")[1])["probabilities"]
+    np.testing.assert_array_equal(found, of.evaluate(spec, file, file).probabilities)

@@ -1,11 +1,9 @@
 """The model files of every release must go on loading, and predict what they did then."""
 
 import json
-import re
 import subprocess
 import sys
 from pathlib import Path
-from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -32,11 +30,12 @@ def test_every_built_in_kind_has_one():
     assert built_in <= {path.stem for path in MODELS}
 
 
-def test_none_holds_an_object_of_scikit_learns_whose_layout_may_change():
-    for path in MODELS:
-        with ZipFile(path) as archive, ZipFile(archive.open("model.skops")) as state:
-            modules = set(re.findall(r'"__module__": "(\w+)', state.read("schema.json").decode()))
-        assert modules <= {"builtins", "numpy", "ordframe", "ordframe_learners"}, path.name
+@pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_it_can_be_saved_again_in_the_current_format(path, tmp_path):
+    model, queries = of.load(path), of.read(path.parent / "queries.arff")
+    of.save(model, tmp_path / "again.model")
+    again = of.load(tmp_path / "again.model")
+    np.testing.assert_array_equal(again.predict_proba(queries), model.predict_proba(queries))
 
 
 def test_they_load_in_a_process_that_has_fitted_nothing():

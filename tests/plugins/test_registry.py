@@ -52,7 +52,7 @@ BROKEN = {
     "has a number for a name": (hook("{3: 'm:C'}"), "cannot be typed"),
     "takes a built-in name": (hook("{'dr': 'm:C'}"), "'dr' is taken by ordframe"),
     "offers a learner as a wrapper": (
-        hook("{'x': 'ordframe_learners.zero_r:ZeroR'}", "ordframe_wrappers"),
+        hook("{'x': 'ordframe_learners.weka_learners:ZeroR'}", "ordframe_wrappers"),
         "must take a `learner` parameter",
     ),
 }
@@ -67,7 +67,7 @@ def test_a_broken_plugin_is_reported_and_harms_no_other(site, fault):
     assert problem.origin == "a-broken"
     assert message in problem.message
     assert registry.measures.get("gap").__module__ == "good"
-    assert registry.measures.get("dr").__module__ == "ordframe_measures.dr"
+    assert registry.measures.get("dr").__module__ == "ordframe_measures.centroids"
 
 
 def test_the_built_in_plugins_have_no_problem(site):

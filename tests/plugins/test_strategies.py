@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 
 from ordframe.testing import datasets, learning_tasks, two_class_tasks
-from ordframe.testing.search import Sample, _draw
+from ordframe.testing.search import Examples, _draw
 
 
 def has_duplicates(rows):
@@ -22,12 +22,12 @@ AWKWARD = {
 @pytest.mark.parametrize("features", ["numeric", "nominal"])
 @pytest.mark.parametrize("kind", AWKWARD)
 def test_two_class_tasks_reach(features, kind):
-    assert any(AWKWARD[kind](*task) for task in _draw(Sample(two_class_tasks(features), 0, 100)))
+    assert any(AWKWARD[kind](*task) for task in _draw(Examples(two_class_tasks(features), 0, 100)))
 
 
 def test_large_offsets_come_only_when_asked_for():
     def largest(strategy):
-        return max(np.abs(a).min() for a, _ in _draw(Sample(strategy, 0, 100)))
+        return max(np.abs(a).min() for a, _ in _draw(Examples(strategy, 0, 100)))
 
     assert largest(two_class_tasks()) > 1e7
     assert largest(two_class_tasks(extreme=False)) < 100
@@ -47,7 +47,7 @@ def test_a_learning_task_keeps_the_promises_of_fit(task):
 
 
 def test_datasets_reach_missing_values_nominal_columns_weights_and_empty_classes():
-    drawn = _draw(Sample(datasets(), 0, 40))
+    drawn = _draw(Examples(datasets(), 0, 40))
     assert any(np.isnan(data.X).any() for data in drawn)
     assert any(data.schema.n_labels.any() for data in drawn)
     assert any((data.weights != 1).any() for data in drawn)

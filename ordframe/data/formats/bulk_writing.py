@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ordframe.arrays import Bools, Floats, Ints
 from ordframe.data import arrow
-from ordframe.data.dataset import Dataset
+from ordframe.data.table import Table
 from ordframe.runtime.threads import blocks, thread_count, thread_map
 
 _BLOCK_CELLS = 200_000
@@ -67,7 +67,7 @@ def _join_runs(cells: arrow.Array, lengths: Ints, separator: str) -> arrow.Array
     return pc.binary_join(runs, arrow.from_texts([separator])[0])
 
 
-def line_blocks(data: Dataset, lines: Callable[[slice], arrow.Array]) -> Iterator[bytes]:
+def line_blocks(data: Table, lines: Callable[[slice], arrow.Array]) -> Iterator[bytes]:
     """Yield the text of all rows in order, spelling a few blocks at a time on all cores."""
 
     def text(rows: slice) -> bytes:
@@ -79,7 +79,7 @@ def line_blocks(data: Dataset, lines: Callable[[slice], arrow.Array]) -> Iterato
         yield from thread_map(text, parts[wave])
 
 
-def with_coded_dates(data: Dataset) -> tuple[Floats, dict[int, list[float]]]:
+def with_coded_dates(data: Table) -> tuple[Floats, dict[int, list[float]]]:
     """Return the values with each date as a code, and by column the dates behind the codes."""
     positions = [at for at, each in enumerate(data.attributes) if each.type == "date"]
     values = data.values.copy() if positions else data.values

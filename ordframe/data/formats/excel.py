@@ -1,7 +1,5 @@
 """Read a sheet of an Excel workbook, by the same rules as CSV."""
 
-import csv
-import io
 import re
 import zipfile
 import zlib
@@ -9,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ordframe.data.dataset import Dataset
-from ordframe.data.formats.delimited.reader import parse_delimited
-from ordframe.data.formats.dialect import Dialect
+from ordframe.data.dialect import Dialect
+from ordframe.data.formats.delimited.layout import grid_of_rows
+from ordframe.data.formats.delimited.reader import table_of_grid
 from ordframe.data.labels import label_text, number_text
 from ordframe.data.limits import check_cells, check_expansion
+from ordframe.data.table import Table
 from ordframe.errors import DataError, UsageError, excerpt, listing, unknown_name
 
 MAX_SHEET_CELLS = 50_000_000
@@ -24,7 +23,7 @@ _SHARED_TEXT = re.compile(rb"<si>(?:[^<]++|<(?!/?si>))*+")
 _TEXT_USE = re.compile(rb't="s"[^<>]*+><v>(\d{1,12})<')
 
 
-def read_excel(path: Path, relation: str, dialect: Dialect) -> Dataset:
+def read_excel(path: Path, relation: str, dialect: Dialect) -> Table:
     """Return the table on the chosen sheet, or on the first that holds one."""
     try:
         import python_calamine as calamine
@@ -46,9 +45,8 @@ def read_excel(path: Path, relation: str, dialect: Dialect) -> Dataset:
         ) from None
     # Numbers are spelled with the decimal mark that numbers stored as text are said to have.
     mark = dialect.decimal or "."
-    text = io.StringIO()
-    csv.writer(text).writerows([_cell_text(cell, mark) for cell in row] for row in rows)
-    data = parse_delimited(text.getvalue(), relation, replace(dialect, delimiter=",", decimal=mark))
+    grid = grid_of_rows(([_cell_text(cell, mark) for cell in row] for row in rows), dialect)
+    data = table_of_grid(grid, relation, replace(dialect, decimal=mark))
     if dialect.sheet is None and len(names) > 1:
         return data.remarking(
             f"Of the sheets {listing(names)}, {excerpt(name)} was read. --sheet chooses another."

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -11,22 +11,22 @@ import pyarrow.parquet as pq
 
 from ordframe.data import arrow
 from ordframe.data.attribute import Attribute
-from ordframe.data.columns import WEIGHT_COLUMN, Column, assemble, string_column
-from ordframe.data.dataset import Dataset
+from ordframe.data.columns import WEIGHT_COLUMN, Column, assemble
+from ordframe.data.dialect import Dialect
 from ordframe.data.formats.arff.header import Header, parse_header
 from ordframe.data.formats.arff.rows import RowParser
 from ordframe.data.formats.arff.tokens import quote
 from ordframe.data.formats.arff.writer import bag_texts, header_text, with_exact_date_formats
-from ordframe.data.formats.dialect import Dialect
-from ordframe.data.frames import is_readable, plain_text_column, typed_column
-from ordframe.data.labels import recoded
+from ordframe.data.frames import frame_columns
+from ordframe.data.labels import column_position, recoded
 from ordframe.data.limits import check_cells, check_expansion
+from ordframe.data.table import Table
 from ordframe.errors import DataError, excerpt
 
 _HEADER_KEY = b"ordframe.arff_header.v1"
 
 
-def write_parquet(data: Dataset, file: BinaryIO) -> None:
+def write_parquet(data: Table, file: BinaryIO) -> None:
     """Write one typed column per attribute, after the row weights if there are any."""
     data = with_exact_date_formats(data)
     columns = {WEIGHT_COLUMN: arrow.from_numpy(data.weights)} if data.is_weighted else {}
@@ -37,7 +37,7 @@ def write_parquet(data: Dataset, file: BinaryIO) -> None:
     pq.write_table(table, file)
 
 
-def _array(data: Dataset, attribute: Attribute) -> arrow.Array:
+def _array(data: Table, attribute: Attribute) -> arrow.Array:
     column = data.values[:, data.index(attribute.name)]
     if attribute.type == "numeric":
         return arrow.from_numpy(column, np.isnan(column))
@@ -55,22 +55,19 @@ def _array(data: Dataset, attribute: Attribute) -> arrow.Array:
     )
 
 
-def read_parquet(path: Path, relation: str, dialect: Dialect) -> Dataset:
+def read_parquet(path: Path, relation: str, dialect: Dialect) -> Table:
     """Return a Parquet file's table, without any pandas index that has no name."""
     try:
-        schema, table = _read_table(path)
-        header = _stored_header(schema)
+        table, texts = _read_table(path)
+        header = _stored_header(table.schema)
         declared = {each.name: each for each in header.attributes} if header else {}
-        verbatim = dialect.nominal_positions(schema.names)
-        unused = dialect.unused_positions(schema.names)
+        for name in dialect.nominal:
+            declared.pop(table.schema.names[column_position(name, table.schema.names)], None)
         columns = [
-            string_column(field.name, np.full(len(table), np.nan), [])
-            if at in unused and not is_readable(field.type)
-            else _column(
-                field, arrow.whole(table.column(at)), declared.get(field.name), at in verbatim
+            _as_declared(column, cells, declared.get(column.attribute.name))
+            for column, cells in zip(
+                frame_columns(table, dialect, texts), table.columns, strict=True
             )
-            for at, field in enumerate(schema)
-            if not field.name.startswith("__index_level_")
         ]
     except PermissionError:
         raise
@@ -81,22 +78,23 @@ def read_parquet(path: Path, relation: str, dialect: Dialect) -> Dataset:
     return assemble(header.relation if header else relation, columns)
 
 
-def _read_table(path: Path) -> tuple[pa.Schema, pa.Table]:
+def _read_table(path: Path) -> tuple[pa.Table, list[str]]:
+    """Return the table, and the names of its columns that are plain text and not categories."""
     with pq.ParquetFile(path) as file:
         schema, metadata = file.schema_arrow, file.metadata
     groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
     check_cells(sum(group.num_rows for group in groups), metadata.num_columns)
     check_expansion(path.stat().st_size, sum(group.total_byte_size for group in groups))
     # As a dictionary, a long text that fills a column is held once.
-    texts = [field.name for field in schema if _is_text(field.type)]
+    texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
     with pq.ParquetFile(path, read_dictionary=texts) as file:
         table = file.read()
     table.validate(full=True)
-    return schema, table
+    return table.select([at for at, name in enumerate(schema.names) if not _is_index(name)]), texts
 
 
-def _is_text(kind: pa.DataType) -> bool:
-    return kind in (pa.string(), pa.large_string())
+def _is_index(name: str) -> bool:
+    return name.startswith("__index_level_")
 
 
 def _stored_header(schema: pa.Schema) -> Header | None:
@@ -104,23 +102,17 @@ def _stored_header(schema: pa.Schema) -> Header | None:
     return parse_header(stored.decode()) if stored else None
 
 
-def _column(
-    field: pa.Field, cells: arrow.Array, declared: Attribute | None, verbatim: bool
-) -> Column:
-    is_coded = pa.types.is_dictionary(cells.type)
-    if declared and is_coded and declared.type not in ("numeric", "date") and not verbatim:
-        with suppress(DataError):  # Another program may have changed the column since.
-            return _as_declared(declared, cells)
-    if _is_text(field.type) and not verbatim:
-        return plain_text_column(field.name, cells)
-    column = typed_column(field.name, cells, verbatim)
-    if declared and declared.type == column.attribute.type != "nominal":
-        return replace(column, attribute=declared)
+def _as_declared(column: Column, cells: Any, declared: Attribute | None) -> Column:
+    """Return a column as its ARFF header declares it, unless another program has changed it."""
+    if declared is None:
+        return column
+    if declared.type in ("numeric", "date"):
+        is_unchanged = declared.type == column.attribute.type
+        return replace(column, attribute=declared) if is_unchanged else column
+    if pa.types.is_dictionary(cells.type):
+        with suppress(DataError):
+            parser = RowParser([declared])
+            codes, texts = arrow.coded(arrow.whole(cells))
+            values = recoded(codes, [parser.value(0, quote(str(text))) for text in texts])
+            return Column(declared, values, parser.contents.get(declared.name))
     return column
-
-
-def _as_declared(attribute: Attribute, cells: arrow.Array) -> Column:
-    parser = RowParser([attribute])
-    codes, texts = arrow.coded(cells)
-    values = recoded(codes, [parser.value(0, quote(str(text))) for text in texts])
-    return Column(attribute, values, parser.contents.get(attribute.name))

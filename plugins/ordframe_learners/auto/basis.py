@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, distinct_rows
 from ordframe_learners.cumulative_link import row_space
 
 _FARTHEST_DEVIATION = 6.0
@@ -36,7 +36,7 @@ class Basis:
     """Per numeric column, two rows: some of its values, and the share of rows below each."""
     n_waves: int
     directions: Floats | None
-    """In a very wide table the lines run along these, and not along the columns."""
+    """While a very wide table is fitted, the lines run along these and not along the columns."""
     spread: float
     centres: Floats
     whitening: Floats
@@ -51,8 +51,7 @@ class Basis:
         directions = row_space(rows[:_MOST_LINES]) if is_wide else None
         places = _places(rows, _quantiles(rows, knots))
         spread = float(places.var(axis=0).sum()) or 1.0
-        distinct = np.unique(rng.permutation(places)[: 10 * _MOST_BUMPS], axis=0)
-        centres = rng.permutation(distinct)[:_MOST_BUMPS]
+        centres = _centres(rng.permutation(places)[: 10 * _MOST_BUMPS], rng)
         # Nyström's method: a ridge on the whitened bumps approximates a Gaussian process.
         overlaps = _bumps(centres, centres, spread) + 1e-6 * np.eye(len(centres))
         whitening = np.linalg.inv(np.linalg.cholesky(overlaps)).T
@@ -103,6 +102,21 @@ def _places(rows: Floats, quantiles: Floats) -> Floats:
     n_numbers = quantiles.shape[1]
     numbers = (rows[:, :n_numbers] + (quantiles - 0.5) * 12**0.5) / 2
     return np.hstack([numbers, rows[:, n_numbers:]])
+
+
+def _centres(places: Floats, rng: np.random.Generator) -> Floats:
+    """Draw points with the mean and covariance of the rows.
+
+    A model file holds the centres, so they must not be rows, nor any known mixture of rows.
+    """
+    mean = places.mean(axis=0)
+    _, lengths, axes = np.linalg.svd(places - mean, full_matrices=False)
+    # The sign of an axis is arbitrary, and must not follow from rounding.
+    axes *= np.sign(axes @ rng.normal(size=len(mean)))[:, np.newaxis]
+    n_centres = min(len(distinct_rows(places)[0]), _MOST_BUMPS)
+    draws = rng.normal(size=(n_centres, len(lengths)))
+    centres: Floats = mean + (draws * lengths / np.sqrt(len(places))) @ axes
+    return centres
 
 
 def _bumps(places: Floats, centres: Floats, spread: float) -> Floats:

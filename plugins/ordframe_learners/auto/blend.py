@@ -6,10 +6,10 @@ import numpy as np
 
 from ordframe.arrays import Floats, Ints, Schema
 from ordframe.ordinal import OrdinalLearner
-from ordframe_learners.auto.booster import RankBooster
-from ordframe_learners.auto.forest import RankForest
+from ordframe_learners.auto.basis import Basis
 from ordframe_learners.auto.smooth import SmoothModel
-from ordframe_learners.auto.table import Columns, Table
+from ordframe_learners.auto.training import Columns, Training
+from ordframe_learners.auto.trees import RankBooster, forest_probabilities, grow_forest
 from ordframe_learners.cumulative_link import class_probabilities
 
 _SEED = 1
@@ -44,12 +44,12 @@ class Auto(OrdinalLearner):
         self.columns_, table = Columns.learn(X, y, weights, schema)
         self.smooth_, scores, held_out_scores = SmoothModel.learn(table, rng)
         scored = table._replace(rows=np.column_stack([table.rows, scores]))
-        self.forest_, is_unseen = RankForest.learn(scored, rng)
+        self.forest_, is_unseen = grow_forest(scored, rng)
 
         judges = rng.permutation(np.flatnonzero(is_unseen.any(axis=0)))[:_MOST_JUDGES]
         rows = np.column_stack([table.rows[judges], held_out_scores[judges]])
         smooth = class_probabilities(rows[:, -1], self.smooth_.cuts)
-        forest = self.forest_.probabilities(rows, is_unseen[:, judges])
+        forest = forest_probabilities(self.forest_, rows, is_unseen[:, judges])
         self.forest_share_ = _share(smooth, forest, table, judges)
 
         self.booster_, self.booster_share_ = None, 0.0
@@ -65,17 +65,31 @@ class Auto(OrdinalLearner):
         rows = self.columns_.apply(X)
         rows = np.column_stack([rows, self.smooth_.scores(rows)])
         smooth = class_probabilities(rows[:, -1], self.smooth_.cuts)
-        blend = _mix(smooth, self.forest_.probabilities(rows), self.forest_share_)
+        blend = _mix(smooth, forest_probabilities(self.forest_, rows), self.forest_share_)
         if self.booster_ is None:
             return blend
         return _mix(blend, self.booster_.probabilities(rows), self.booster_share_)
+
+    def _get_state(self) -> dict[str, Any]:
+        return super()._get_state() | {
+            "columns_": vars(self.columns_),
+            "smooth_": vars(self.smooth_) | {"basis": vars(self.smooth_.basis)},
+            "booster_": self.booster_ and vars(self.booster_),
+        }
+
+    def _set_state(self, state: dict[str, Any], version: int) -> None:
+        super()._set_state(state, version)
+        smooth, booster = state["smooth_"], state["booster_"]
+        self.columns_ = Columns(**state["columns_"])
+        self.smooth_ = SmoothModel(**smooth | {"basis": Basis(**smooth["basis"])})
+        self.booster_ = booster and RankBooster(**booster)
 
 
 def _mix(blend: Floats, newcomer: Floats, share: float) -> Floats:
     return (1 - share) * blend + share * newcomer
 
 
-def _share(blend: Floats, newcomer: Floats, table: Table, judges: Ints) -> float:
+def _share(blend: Floats, newcomer: Floats, table: Training, judges: Ints) -> float:
     """Return the posterior mean of the newcomer's share, from probabilities for held-out rows."""
     truth = np.arange(len(judges)), table.y[judges]
     mixed = np.outer(blend[truth], 1 - _SHARES) + np.outer(newcomer[truth], _SHARES)

@@ -1,6 +1,6 @@
 """An ordinal logistic model over a rich basis, which sets its own penalties by their evidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from ordframe.arrays import Floats, Ints
 from ordframe.runtime.threads import blocks
 from ordframe_learners.auto.basis import Basis, Layout
-from ordframe_learners.auto.table import Table
+from ordframe_learners.auto.training import Training
 from ordframe_learners.cumulative_link import CumulativeLink
 
 _MOST_ROWS = 20_000
@@ -31,7 +31,7 @@ class SmoothModel:
     cuts: Floats
 
     @classmethod
-    def learn(cls, table: Table, rng: np.random.Generator) -> tuple[Self, Floats, Floats]:
+    def learn(cls, table: Training, rng: np.random.Generator) -> tuple[Self, Floats, Floats]:
         """Return the model, the rows' scores, and the scores that each would have if left out."""
         sample = rng.permutation(len(table.y))[:_MOST_ROWS]
         rows = table.rows[sample]
@@ -39,7 +39,11 @@ class SmoothModel:
         link = CumulativeLink(basis.expand(rows), table.y[sample], table.weights[sample])
         n_features = max(len(np.unique(table.sources)), 1)
         penalties = _fit_penalties(link, basis.layout(table.sources), n_features)
-        model = cls(basis, link.coefficients, link.cuts(table.n_classes))
+        coefficients = link.coefficients
+        if basis.directions is not None:  # They are made of training rows, so none is kept.
+            lines, others = np.split(coefficients, [basis.directions.shape[1]])
+            coefficients = np.append(basis.directions @ lines, others)
+        model = cls(replace(basis, directions=None), coefficients, link.cuts(table.n_classes))
         scores = model.scores(table.rows)
         held_out = scores.copy()
         held_out[sample] = link.held_out_scores(penalties)

@@ -20,7 +20,7 @@ from ordframe_learners.kernels.counts import (
 from ordframe_learners.kernels.growing import (
     NO_SPLIT,
     TOLERANCE,
-    Sample,
+    NodeRows,
     class_counts,
     grower,
     has_two_large_branches,
@@ -28,9 +28,10 @@ from ordframe_learners.kernels.growing import (
     spread_missing,
 )
 from ordframe_learners.kernels.splits import Search, count_known, new_search, sweep, tally_labels
-from ordframe_learners.kernels.tables import Table
+from ordframe_learners.kernels.tables import SortedTable
 from ordframe_learners.kernels.tree import Tree, finish
 from ordframe_learners.kernels.tree import predict as predict
+from ordframe_learners.kernels.tree import restore as restore
 
 _MANY_LABELS_PER_ROW = 0.3
 _AVERAGE_GAIN_SLACK = 1e-3
@@ -43,9 +44,9 @@ class Settings(NamedTuple):
 
 
 @kernel
-def fit(table: Table, y: Ints, n_classes: int, settings: Settings) -> Tree:
+def fit(table: SortedTable, y: Ints, n_classes: int, settings: Settings) -> Tree:
     search = new_search(table, y, np.empty(len(y)), n_classes)
-    root = Sample(table.lists, table.weights)
+    root = NodeRows(table.lists, table.weights)
     at_root = class_counts(root, y, n_classes)
     # Fractions of rows may add up to a hair under the minimum.
     nodes, counts = _grow(search, table, root, at_root, settings.min_leaf - TOLERANCE, -1)
@@ -56,7 +57,9 @@ def fit(table: Table, y: Ints, n_classes: int, settings: Settings) -> Tree:
 
 
 @lean_routine
-def _choose_split(search: Search, table: Table, lists: Rows, min_leaf: float) -> tuple[int, float]:
+def _choose_split(
+    search: Search, table: SortedTable, lists: Rows, min_leaf: float
+) -> tuple[int, float]:
     """Take the highest gain ratio among the attributes of at least average gain."""
     gains, ratios = search.gains, search.gain_ratios
     many_labels = _MANY_LABELS_PER_ROW * len(table.weights)
@@ -91,7 +94,7 @@ def _choose_split(search: Search, table: Table, lists: Rows, min_leaf: float) ->
 
 @lean_routine
 def _score(
-    search: Search, table: Table, lists: Rows, attribute: int, min_leaf: float
+    search: Search, table: SortedTable, lists: Rows, attribute: int, min_leaf: float
 ) -> tuple[float, float, float]:
     """Return an attribute's gain, gain ratio and threshold; a gain of -inf if it cannot split."""
     values, rows = table.values[attribute], lists[table.list_of[attribute]]
@@ -145,7 +148,7 @@ def _best_threshold(
 
 
 @lean_routine
-def _just_above_training_value(table: Table, attribute: int, limit: float) -> float:
+def _just_above_training_value(table: SortedTable, attribute: int, limit: float) -> float:
     """Return the threshold that sends left the largest training value up to `limit`, no more."""
     values, rows = table.values[attribute], table.lists[table.list_of[attribute]]
     low, high = 0, len(rows)

@@ -7,18 +7,18 @@ import numpy as np
 
 from ordframe.arrays import Floats, Rows
 from ordframe.runtime.compiled import lean_routine, routine
+from ordframe.runtime.kernels.trees import NODE, Nodes, branch_of
 from ordframe_learners.kernels.counts import clear_table, first_largest, tally, total
 from ordframe_learners.kernels.growing import (
     TOLERANCE,
-    Sample,
+    NodeRows,
     divide,
     sample_of,
     set_shares,
     set_weights,
 )
 from ordframe_learners.kernels.splits import Search
-from ordframe_learners.kernels.tables import Table
-from ordframe_learners.kernels.tree import NODE, Nodes, branch_of
+from ordframe_learners.kernels.tables import SortedTable
 
 _COLLAPSE_SLACK = 1e-3
 _PREFERENCE_FOR_SMALLER = 0.1 + TOLERANCE
@@ -43,12 +43,12 @@ def collapse(nodes: Nodes, counts: Floats) -> None:
 
 @routine
 def prune(
-    search: Search, table: Table, nodes: Nodes, counts: Floats, confidence: Confidence
+    search: Search, table: SortedTable, nodes: Nodes, counts: Floats, confidence: Confidence
 ) -> None:
     """Prune from the bottom up. Each node comes up twice: before its children, and after them."""
     errors, branches = np.zeros(len(nodes)), np.empty(len(search.y), np.int32)
     trial_nodes, trial_counts = np.empty(len(nodes), NODE), np.empty(counts.shape)
-    pending = [(0, Sample(table.lists[:1], table.weights), 0)]
+    pending = [(0, NodeRows(table.lists[:1], table.weights), 0)]
     while pending:
         node, sample, visits = pending.pop()
         first, n_children = nodes[node]["first_child"], nodes[node]["n_children"]
@@ -95,11 +95,11 @@ def _copy_subtree(nodes: Nodes, root: int, copies: Nodes) -> list[int]:
 @routine
 def _refit(
     search: Search,
-    table: Table,
+    table: SortedTable,
     nodes: Nodes,
     counts: Floats,
     root: int,
-    rows_at_root: Sample,
+    rows_at_root: NodeRows,
     branches: Rows,
 ) -> None:
     """Keep a subtree's tests, but take its counts and shares from other rows."""
@@ -118,7 +118,9 @@ def _refit(
 
 
 @lean_routine
-def _reset_shares(search: Search, table: Table, nodes: Nodes, node: int, sample: Sample) -> None:
+def _reset_shares(
+    search: Search, table: SortedTable, nodes: Nodes, node: int, sample: NodeRows
+) -> None:
     values, known = (
         table.values[nodes[node]["attribute"]],
         search.running[: nodes[node]["n_children"]],

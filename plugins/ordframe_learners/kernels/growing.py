@@ -7,6 +7,7 @@ import numpy as np
 
 from ordframe.arrays import Floats, Ints, Rows
 from ordframe.runtime.compiled import kernel, lean_routine, routine
+from ordframe.runtime.kernels.trees import NODE, Nodes, branch_of
 from ordframe_learners.kernels.counts import (
     clear_table,
     copy_counts,
@@ -15,15 +16,14 @@ from ordframe_learners.kernels.counts import (
     total,
 )
 from ordframe_learners.kernels.splits import Search
-from ordframe_learners.kernels.tables import Table
-from ordframe_learners.kernels.tree import NODE, Nodes, branch_of
+from ordframe_learners.kernels.tables import SortedTable
 
 NO_SPLIT = -1
 TOLERANCE = 1e-6
 
 
-class Sample(NamedTuple):
-    """The rows at a node, listed as in `Table.lists`, with the first list's weights."""
+class NodeRows(NamedTuple):
+    """The rows at a node, listed as in `SortedTable.lists`, with the first list's weights."""
 
     lists: Rows
     weights: Floats
@@ -38,7 +38,7 @@ class Division(NamedTuple):
     n_lists: int
 
 
-SplitRule = Callable[[Search, Table, Rows, float], tuple[int, float]]
+SplitRule = Callable[[Search, SortedTable, Rows, float], tuple[int, float]]
 
 
 def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
@@ -50,7 +50,12 @@ def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
 
     @routine
     def grow(
-        search: Search, table: Table, root: Sample, at_root: Floats, min_leaf: float, max_depth: int
+        search: Search,
+        table: SortedTable,
+        root: NodeRows,
+        at_root: Floats,
+        min_leaf: float,
+        max_depth: int,
     ) -> tuple[Nodes, Floats]:
         nodes, counts = _with_room(np.empty(0, NODE), np.empty((0, len(at_root))), 1)
         branches = np.empty(len(search.y), np.int32)
@@ -83,7 +88,7 @@ def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
 
 
 @routine
-def class_counts(sample: Sample, y: Ints, n_classes: int) -> Floats:
+def class_counts(sample: NodeRows, y: Ints, n_classes: int) -> Floats:
     counts = np.zeros(n_classes)
     for index in range(len(sample.weights)):
         counts[y[sample.lists[0, index]]] += sample.weights[index]
@@ -91,7 +96,9 @@ def class_counts(sample: Sample, y: Ints, n_classes: int) -> Floats:
 
 
 @kernel
-def samples_at(depth: int, table: Table, nodes: Nodes, root: Sample) -> list[tuple[int, Sample]]:
+def samples_at(
+    depth: int, table: SortedTable, nodes: Nodes, root: NodeRows
+) -> list[tuple[int, NodeRows]]:
     """Return the nodes at one depth, each with its rows."""
     level, branches = [(0, root)], np.empty(len(table.weights), np.int32)
     for _ in range(depth):
@@ -105,7 +112,7 @@ def samples_at(depth: int, table: Table, nodes: Nodes, root: Sample) -> list[tup
 
 
 @lean_routine
-def set_weights(search: Search, sample: Sample) -> None:
+def set_weights(search: Search, sample: NodeRows) -> None:
     for index in range(len(sample.weights)):
         search.weights[sample.lists[0, index]] = sample.weights[index]
 
@@ -147,7 +154,7 @@ def has_two_large_branches(counts: Floats, min_leaf: float) -> bool:
 
 
 @routine
-def divide(columns: Floats, nodes: Nodes, node: int, sample: Sample, branches: Rows) -> Division:
+def divide(columns: Floats, nodes: Nodes, node: int, sample: NodeRows, branches: Rows) -> Division:
     """Deal a node's rows to its children, keeping every list's order. `branches` is workspace."""
     first_child, n_lists = nodes[node]["first_child"], len(sample.lists)
     children = nodes[first_child : first_child + nodes[node]["n_children"]]
@@ -165,10 +172,10 @@ def divide(columns: Floats, nodes: Nodes, node: int, sample: Sample, branches: R
 
 
 @routine
-def sample_of(division: Division, child: int) -> Sample:
+def sample_of(division: Division, child: int) -> NodeRows:
     start, stop, n_lists = division.starts[child], division.starts[child + 1], division.n_lists
     lists = division.lists[start * n_lists : stop * n_lists].reshape(n_lists, stop - start)
-    return Sample(lists, division.weights[start:stop])
+    return NodeRows(lists, division.weights[start:stop])
 
 
 @lean_routine
@@ -204,7 +211,7 @@ def _deal_rows(rows: Rows, children: Nodes, branches: Rows, lists: Rows, ends: I
 
 @lean_routine
 def _deal_weights(
-    sample: Sample, children: Nodes, branches: Rows, division: Division, ends: Ints
+    sample: NodeRows, children: Nodes, branches: Rows, division: Division, ends: Ints
 ) -> None:
     for child in range(len(children)):
         ends[child] = division.starts[child]

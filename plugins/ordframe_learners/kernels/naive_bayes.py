@@ -1,18 +1,21 @@
 """Naive Bayes. Numeric values are rounded to a grid, and counted in steps of that grid."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints, Rows
+from ordframe.arrays import Floats, Ints, Rows, check_array, check_indexes
 from ordframe.runtime.compiled import kernel, lean_routine, routine
 from ordframe_learners.kernels.counts import clear_table, first_largest, normalise, tally, total
-from ordframe_learners.kernels.tables import Table
+from ordframe_learners.kernels.tables import SortedTable
 
 _MIN_DEVIATION = 1 / 6
 _STEP_WITHOUT_GAPS = 0.01
 _FLOOR = 1e-75
+_ROOT_HALF = math.sqrt(0.5)
+_DENSITY_AT_MEAN = 1 / math.sqrt(2 * math.pi)
+_NEGLIGIBLE_SHARE = 0.01
 
 
 class Settings(NamedTuple):
@@ -41,8 +44,24 @@ class Bayes(NamedTuple):
     """The kernels' centres, in steps, and under them their weights. Empty without kernels."""
 
 
+def restore(stored: dict[str, Any], n_columns: int, n_classes: int) -> Bayes:
+    model = Bayes(**stored)
+    check_array(model.class_counts, np.float64, n_classes)
+    for by_column in model.column_weights, model.steps:
+        check_array(by_column, np.float64, n_columns)
+    for by_column_and_class in model.known_counts, model.means, model.deviations:
+        check_array(by_column_and_class, np.float64, n_columns, n_classes)
+    check_array(model.label_counts, np.float64, None, n_classes)
+    check_array(model.label_starts, np.int64, n_columns + 1)
+    check_indexes(model.label_starts, len(model.label_counts) + 1)
+    check_array(model.points, np.float64, 2, None)
+    check_array(model.point_spans, np.int64, n_columns, n_classes, 2)
+    check_indexes(model.point_spans, model.points.shape[1] + 1)
+    return model
+
+
 @kernel
-def fit(table: Table, y: Ints, n_classes: int, settings: Settings) -> Bayes:
+def fit(table: SortedTable, y: Ints, n_classes: int, settings: Settings) -> Bayes:
     model = _blank_model(table, n_classes, settings.use_kernels)
     tally(table.lists[0], y, table.weights, model.class_counts)
     rounded, sums, n_points = np.empty(len(y)), np.empty((2, n_classes)), 0
@@ -67,7 +86,7 @@ def predict(model: Bayes, queries: Floats, probabilities: Floats) -> None:
 
 
 @routine
-def _blank_model(table: Table, n_classes: int, use_kernels: bool) -> Bayes:
+def _blank_model(table: SortedTable, n_classes: int, use_kernels: bool) -> Bayes:
     width = len(table.n_labels)
     label_starts = np.zeros(width + 1, np.int64)
     for attribute in range(width):
@@ -90,7 +109,7 @@ def _blank_model(table: Table, n_classes: int, use_kernels: bool) -> Bayes:
 
 
 @lean_routine
-def _count_labels(model: Bayes, table: Table, y: Ints, attribute: int) -> None:
+def _count_labels(model: Bayes, table: SortedTable, y: Ints, attribute: int) -> None:
     values, start = table.values[attribute], model.label_starts[attribute]
     for row in range(len(y)):
         if not np.isnan(values[row]):
@@ -174,21 +193,18 @@ def _predict_row(model: Bayes, row: Floats, products: Floats) -> None:
     for label in range(len(products)):
         products[label] = model.class_counts[label] + 1 if model.class_counts[label] > 0 else 0.0
     normalise(products)
-    for attribute in range(len(row)):
+    for attribute in range(len(model.steps)):
         start, step = model.label_starts[attribute], model.steps[attribute]
-        n_labels, exponent = (
-            model.label_starts[attribute + 1] - start,
-            model.column_weights[attribute],
-        )
+        n_labels = model.label_starts[attribute + 1] - start
+        exponent = model.column_weights[attribute]
         value = row[attribute] if n_labels > 0 else np.rint(row[attribute] / step)
-        if not np.isfinite(value) or total(model.known_counts[attribute]) == 0:
+        is_known = 0 <= value < n_labels if n_labels > 0 else np.isfinite(value)
+        if not is_known or total(model.known_counts[attribute]) == 0:
             continue
         for label in range(len(products)):
             if n_labels > 0:
-                known = model.known_counts[attribute, label]
-                likelihood = (1 + model.label_counts[start + int(value), label]) / (
-                    n_labels + known
-                )
+                count = model.label_counts[start + int(value), label]
+                likelihood = (1 + count) / (n_labels + model.known_counts[attribute, label])
             else:
                 likelihood = _numeric_likelihood(model, attribute, label, value)
             if exponent != 1:
@@ -208,11 +224,6 @@ def _numeric_likelihood(model: Bayes, attribute: int, label: int, value: float) 
     start, stop = model.point_spans[attribute, label, 0], model.point_spans[attribute, label, 1]
     centres, masses = model.points[0, start:stop], model.points[1, start:stop]
     return kernel_bin_probability(value, centres, masses, deviation)
-
-
-_ROOT_HALF = math.sqrt(0.5)
-_DENSITY_AT_MEAN = 1 / math.sqrt(2 * math.pi)
-_NEGLIGIBLE_SHARE = 0.01
 
 
 @lean_routine

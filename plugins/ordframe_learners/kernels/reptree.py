@@ -7,6 +7,7 @@ import numpy as np
 from ordframe.arrays import Floats, Ints, Rows
 from ordframe.runtime.compiled import kernel, lean_routine, routine
 from ordframe.runtime.kernels.shuffling import group_by_class, join_folds, shuffle
+from ordframe.runtime.kernels.trees import Nodes
 from ordframe_learners.kernels.counts import (
     clear_table,
     conditional_entropy,
@@ -18,7 +19,7 @@ from ordframe_learners.kernels.counts import (
 from ordframe_learners.kernels.growing import (
     NO_SPLIT,
     TOLERANCE,
-    Sample,
+    NodeRows,
     class_counts,
     grower,
     has_two_large_branches,
@@ -35,9 +36,10 @@ from ordframe_learners.kernels.splits import (
     sweep,
     tally_labels,
 )
-from ordframe_learners.kernels.tables import Table
-from ordframe_learners.kernels.tree import Nodes, Tree, descend, estimate, finish
+from ordframe_learners.kernels.tables import SortedTable
+from ordframe_learners.kernels.tree import Tree, descend, estimate, finish
 from ordframe_learners.kernels.tree import predict as predict
+from ordframe_learners.kernels.tree import restore as restore
 
 
 class Settings(NamedTuple):
@@ -54,21 +56,21 @@ class Settings(NamedTuple):
 class Plan(NamedTuple):
     """Which rows grow the tree, and how far."""
 
-    growing: Sample
+    growing: NodeRows
     counts: Floats
     max_depth: int
     held_out: Ints
 
 
 @kernel
-def fit(table: Table, y: Ints, n_classes: int, settings: Settings) -> Tree:
+def fit(table: SortedTable, y: Ints, n_classes: int, settings: Settings) -> Tree:
     plan = make_plan(table, y, n_classes, settings)
     nodes, counts = grow(table, y, plan.growing, plan.counts, settings.min_leaf, plan.max_depth)
     return conclude(table, y, plan.held_out, nodes, counts, settings)
 
 
 @kernel
-def make_plan(table: Table, y: Ints, n_classes: int, settings: Settings) -> Plan:
+def make_plan(table: SortedTable, y: Ints, n_classes: int, settings: Settings) -> Plan:
     too_few = settings.prune and len(y) < settings.folds
     prune = settings.prune and not too_few
     grouped, rows = np.arange(len(y)), np.empty(len(y), np.int64)
@@ -84,7 +86,7 @@ def make_plan(table: Table, y: Ints, n_classes: int, settings: Settings) -> Plan
 
 @kernel
 def grow(
-    table: Table, y: Ints, root: Sample, at_root: Floats, min_leaf: float, max_depth: int
+    table: SortedTable, y: Ints, root: NodeRows, at_root: Floats, min_leaf: float, max_depth: int
 ) -> tuple[Nodes, Floats]:
     search = new_search(table, y, np.empty(len(y)), len(at_root))
     return _grow(search, table, root, at_root, min_leaf, max_depth)
@@ -92,7 +94,7 @@ def grow(
 
 @kernel
 def conclude(
-    table: Table, y: Ints, rows: Ints, nodes: Nodes, counts: Floats, settings: Settings
+    table: SortedTable, y: Ints, rows: Ints, nodes: Nodes, counts: Floats, settings: Settings
 ) -> Tree:
     """Prune a grown tree on the held-out `rows`, if there are any, and add them to its counts."""
     held_out = np.zeros(counts.shape)
@@ -104,9 +106,9 @@ def conclude(
 
 
 @routine
-def _sample(table: Table, rows: Ints) -> Sample:
-    """Return the sample of `rows`, sorted by picking them out of the table's sorted lists."""
-    sample = Sample(np.empty((len(table.lists), len(rows)), np.int32), np.empty(len(rows)))
+def _sample(table: SortedTable, rows: Ints) -> NodeRows:
+    """Return `rows` as a node holds them. Picking them out of the table's lists spares a sort."""
+    sample = NodeRows(np.empty((len(table.lists), len(rows)), np.int32), np.empty(len(rows)))
     lists, is_picked = sample.lists, np.zeros(len(table.weights), np.int64)
     for index in range(len(rows)):
         row = rows[index]
@@ -121,7 +123,9 @@ def _sample(table: Table, rows: Ints) -> Sample:
 
 
 @lean_routine
-def _choose_split(search: Search, table: Table, lists: Rows, min_leaf: float) -> tuple[int, float]:
+def _choose_split(
+    search: Search, table: SortedTable, lists: Rows, min_leaf: float
+) -> tuple[int, float]:
     first = find_gain_ceilings(search, table, lists)
     best_attribute, best_threshold, best_gain = NO_SPLIT, np.nan, TOLERANCE
     for turn in range(len(table.n_labels)):
@@ -189,7 +193,7 @@ def _favourite_classes(nodes: Nodes, counts: Floats, pseudo_count: float) -> Int
 
 @routine
 def _test(
-    table: Table, y: Ints, rows: Ints, nodes: Nodes, favourites: Ints, held_out: Floats
+    table: SortedTable, y: Ints, rows: Ints, nodes: Nodes, favourites: Ints, held_out: Floats
 ) -> Floats:
     """Count `rows` into `held_out`, and return each node's errors on them."""
     errors, values = np.zeros(len(nodes)), np.empty(len(table.values))

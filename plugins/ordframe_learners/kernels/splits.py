@@ -20,7 +20,7 @@ from ordframe_learners.kernels.counts import (
     tally,
     total,
 )
-from ordframe_learners.kernels.tables import Table
+from ordframe_learners.kernels.tables import SortedTable
 
 _ROUNDING_ALLOWANCE = 1e-10
 _TINY = 1e-300
@@ -49,7 +49,7 @@ class Search(NamedTuple):
 
 
 @routine
-def new_search(table: Table, y: Ints, weights: Floats, n_classes: int) -> Search:
+def new_search(table: SortedTable, y: Ints, weights: Floats, n_classes: int) -> Search:
     n_branches = 2
     for n_labels in table.n_labels:
         n_branches = max(n_branches, n_labels)
@@ -87,7 +87,7 @@ def tally_labels(search: Search, values: Floats, rows: Rows, counts: Floats) -> 
 
 
 @lean_routine
-def find_gain_ceilings(search: Search, table: Table, lists: Rows) -> int:
+def find_gain_ceilings(search: Search, table: SortedTable, lists: Rows) -> int:
     """Bound each complete numeric attribute's gain from above, and return the most promising.
 
     The other attributes get an infinite ceiling.

@@ -1,10 +1,10 @@
 """DecisionStump: the one test that leaves the least entropy, with a branch for missing values."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, check_array, check_indexes
 from ordframe.runtime.compiled import kernel, lean_routine
 from ordframe_learners.kernels.counts import (
     clear_table,
@@ -25,7 +25,7 @@ from ordframe_learners.kernels.splits import (
     sweep,
     tally_labels,
 )
-from ordframe_learners.kernels.tables import Table
+from ordframe_learners.kernels.tables import SortedTable
 
 LEFT, RIGHT, MISSING = range(3)
 
@@ -39,8 +39,15 @@ class Stump(NamedTuple):
     """A row each for the left, right and missing branches."""
 
 
+def restore(stored: dict[str, Any], n_columns: int, n_classes: int) -> Stump:
+    check_indexes(stored["attribute"], n_columns)
+    check_array(stored["probabilities"], np.float64, 3, n_classes)
+    attribute, split = int(stored["attribute"]), float(stored["split"])
+    return Stump(attribute, bool(stored["is_nominal"]), split, stored["probabilities"])
+
+
 @kernel
-def fit(table: Table, y: Ints, n_classes: int, settings: object) -> Stump:
+def fit(table: SortedTable, y: Ints, n_classes: int, settings: object) -> Stump:
     search = new_search(table, y, table.weights, n_classes)
     branches = np.empty((3, n_classes))
     attribute, split = _choose_split(search, table, branches)
@@ -64,7 +71,7 @@ def predict(stump: Stump, queries: Floats, probabilities: Floats) -> None:
 
 
 @lean_routine
-def _choose_split(search: Search, table: Table, branches: Floats) -> tuple[int, float]:
+def _choose_split(search: Search, table: SortedTable, branches: Floats) -> tuple[int, float]:
     """Return the best attribute and its split, and fill `branches` with their class counts."""
     first = find_gain_ceilings(search, table, table.lists)
     unsplit_score = -prior_entropy(search.running[1:2])
@@ -87,7 +94,7 @@ def _choose_split(search: Search, table: Table, branches: Floats) -> tuple[int, 
 
 
 @lean_routine
-def _best_label(search: Search, table: Table, attribute: int) -> tuple[float, float]:
+def _best_label(search: Search, table: SortedTable, attribute: int) -> tuple[float, float]:
     n_labels = table.n_labels[attribute]
     by_label, counts = search.best[: n_labels + 1], search.running[:3]
     known = search.rarity  # Free between sweeps, and of the right length.
@@ -111,7 +118,7 @@ def _best_label(search: Search, table: Table, attribute: int) -> tuple[float, fl
 
 @lean_routine
 def _best_threshold(
-    search: Search, table: Table, attribute: int, score_to_reach: float
+    search: Search, table: SortedTable, attribute: int, score_to_reach: float
 ) -> tuple[float, float]:
     values, rows = table.values[attribute], table.lists[table.list_of[attribute]]
     counts = search.running[:3]
@@ -123,7 +130,7 @@ def _best_threshold(
 
 
 @lean_routine
-def _tally_unsplit(search: Search, table: Table, attribute: int, counts: Floats) -> int:
+def _tally_unsplit(search: Search, table: SortedTable, attribute: int, counts: Floats) -> int:
     """Count a numeric attribute's known rows on the right, and return how many they are."""
     rows = table.lists[table.list_of[attribute]]
     known = count_known(table.values[attribute], rows)

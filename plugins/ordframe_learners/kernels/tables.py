@@ -10,7 +10,7 @@ from ordframe.runtime.compiled import kernel, lean_routine
 from ordframe.runtime.kernels.sorting import sort_positions
 
 
-class Table(NamedTuple):
+class SortedTable(NamedTuple):
     """The training rows of one task."""
 
     values: Floats
@@ -24,20 +24,20 @@ class Table(NamedTuple):
     column_weights: Floats
 
 
-class Tables(NamedTuple):
+class SortedTables(NamedTuple):
     """The tables of many tasks, end to end. Task `t` has rows `starts[t]` to `starts[t + 1]`."""
 
-    joined: Table
+    joined: SortedTable
     """Each of its arrays over rows is flat."""
     starts: Ints
     n_lists: int
 
 
 @kernel
-def table_of(tables: Tables, task: int) -> Table:
+def table_of(tables: SortedTables, task: int) -> SortedTable:
     joined, start, stop = tables.joined, tables.starts[task], tables.starts[task + 1]
     width, n_lists = len(joined.n_labels), tables.n_lists
-    return Table(
+    return SortedTable(
         joined.values[start * width : stop * width].reshape(width, stop - start),
         joined.lists[start * n_lists : stop * n_lists].reshape(n_lists, stop - start),
         joined.list_of,
@@ -48,7 +48,7 @@ def table_of(tables: Tables, task: int) -> Table:
 
 
 @kernel
-def fill_columns(tables: Tables, X: Floats, rows: Ints, first: int, stop: int) -> None:
+def fill_columns(tables: SortedTables, X: Floats, rows: Ints, first: int, stop: int) -> None:
     """Copy and sort the attributes from `first` to `stop`, for every task."""
     for task in range(len(tables.starts) - 1):
         table = table_of(tables, task)
@@ -71,7 +71,7 @@ def task_loop(algorithm: ModuleType) -> Callable[..., None]:
 
     # Numba can cache a closure over a module, but not one over the kernels themselves.
     def predict_tasks(
-        tables: Tables,
+        tables: SortedTables,
         y: Ints,
         settings: Any,
         one_class_is_certain: bool,

@@ -1,24 +1,13 @@
-"""A decision tree as arrays, and the way of a row through it."""
+"""Weka's decision trees, and the way of a row through one. A missing value takes every branch."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, check_array, check_indexes
 from ordframe.runtime.compiled import kernel, lean_routine, routine
+from ordframe.runtime.kernels.trees import NODE, Nodes, branch_of, check_nodes, columns_needed
 from ordframe_learners.kernels.counts import copy_counts, normalise, total
-
-NODE = np.dtype(
-    [
-        ("n_children", np.int64),  # 0 for a leaf
-        ("first_child", np.int64),  # the others follow it
-        ("attribute", np.int64),
-        ("threshold", np.float64),  # smaller values take the first child; NaN if nominal
-        ("share", np.float64),  # of a row whose value is missing at the parent
-    ]
-)
-Nodes = NDArray[Any]
 
 
 class Tree(NamedTuple):
@@ -32,12 +21,13 @@ class Tree(NamedTuple):
     probabilities: Floats
 
 
-@lean_routine
-def branch_of(value: float, threshold: float) -> int:
-    """Return which child takes a value, or -1 if it is missing."""
-    if np.isnan(value):
-        return -1
-    return int(value) if np.isnan(threshold) else int(value >= threshold)
+def restore(stored: dict[str, Any], n_columns: int, n_classes: int) -> Tree:
+    tree = Tree(**stored)
+    check_nodes(tree.nodes)
+    check_indexes(columns_needed(tree.nodes), n_columns + 1)
+    for by_class in tree[1:]:
+        check_array(by_class, np.float64, len(tree.nodes), n_classes)
+    return tree
 
 
 @lean_routine
@@ -51,7 +41,7 @@ def descend(nodes: Nodes, row: Floats, weight: float, reached: Ints, parts: Floa
         if node["n_children"] == 0:
             continue
         first, branch = node["first_child"], branch_of(row[node["attribute"]], node["threshold"])
-        if branch >= 0:
+        if 0 <= branch < node["n_children"]:
             reached[listed], parts[listed] = first + branch, part
             listed += 1
             continue
@@ -120,7 +110,7 @@ def _mix_upward(tree: Tree, row: Floats, reached: Ints, mixtures: Floats) -> Non
             copy_counts(tree.probabilities[reached[index]], mixture)
             continue
         first, branch = node["first_child"], branch_of(row[node["attribute"]], node["threshold"])
-        if branch >= 0:
+        if 0 <= branch < node["n_children"]:
             copy_counts(mixtures[first + branch], mixture)
             continue
         for label in range(len(mixture)):

@@ -144,7 +144,11 @@ def _numbers(field: arrow.Array) -> Floats:
 
 
 def _replace_unquoted(block: bytes, replacements: dict[bytes, bytes]) -> bytes:
-    """Replace single bytes outside quotes. A wrong guess here only leaves a field to be refused."""
+    """Replace single bytes outside quotes.
+
+    Only the first kind of quote is heeded. Where that is wrong, some field is no longer one whole
+    token, and the block is declined.
+    """
     quote = _QUOTE.search(block) if b"'" in block or b'"' in block else None
     if not quote:
         return block.translate(

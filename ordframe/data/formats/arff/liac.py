@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from ordframe.data.attribute import Attribute
-from ordframe.data.dataset import Dataset
 from ordframe.data.formats.arff.rows import RowParser, split_lines
 from ordframe.data.formats.arff.tokens import MISSING, quote
 from ordframe.data.limits import check_cells
+from ordframe.data.table import Table
 from ordframe.errors import DataError, at_line, excerpt, listing
 
 
-def parse_with_liac(text: str) -> Dataset:
+def parse_with_liac(text: str) -> Table:
     """Return what liac-arff makes of ARFF text."""
     import arff
 
@@ -31,8 +31,8 @@ def parse_with_liac(text: str) -> Dataset:
         raise DataError(f"liac-arff refuses this file {remedy}") from None
 
 
-def from_liac(content: Mapping[str, Any]) -> Dataset:
-    """Return a liac-arff dictionary, with rows as lists or as {index: value}, as a `Dataset`."""
+def from_liac(content: Mapping[str, Any]) -> Table:
+    """Return a liac-arff dictionary, with rows as lists or as {index: value}, as a `Table`."""
     parser = RowParser([_attribute(name, kind) for name, kind in content["attributes"]])
     rows, width = list(content["data"]), len(parser.attributes)
     check_cells(len(rows), width)
@@ -43,10 +43,10 @@ def from_liac(content: Mapping[str, Any]) -> Dataset:
         for position, cell in row.items() if isinstance(row, Mapping) else enumerate(row):
             token = MISSING if cell is None else quote(str(cell))
             values[number, position] = parser.value(position, token)
-    return parser.dataset(content["relation"], values, np.ones(len(rows)))
+    return parser.table(content["relation"], values, np.ones(len(rows)))
 
 
-def to_liac(data: Dataset) -> dict[str, Any]:
+def to_liac(data: Table) -> dict[str, Any]:
     """Return the dictionary that `arff.dump` takes. It has no place for weights."""
     if names := [each.name for each in data.attributes if each.type in ("date", "relational")]:
         raise DataError(

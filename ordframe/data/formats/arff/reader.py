@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ordframe.arrays import Floats
-from ordframe.data.dataset import Dataset
 from ordframe.data.formats.arff.header import parse_header
 from ordframe.data.formats.arff.rows import RowParser, split_lines
 from ordframe.data.limits import check_cells
 from ordframe.data.storage import Block, RowBlocks
+from ordframe.data.table import Table
 from ordframe.runtime.threads import thread_map
 
 BULK_FROM = 250_000
@@ -20,7 +20,7 @@ BLOCK_SIZE = 2_000_000
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-def parse_arff(text: str) -> Dataset:
+def parse_arff(text: str) -> Table:
     """Return the data that ARFF text holds."""
     header = parse_header(text)
     width = len(header.attributes)
@@ -39,7 +39,7 @@ def parse_arff(text: str) -> Dataset:
         return rows or parser.parse(split_lines(part), header.last_line + lines_before[number])
 
     blocks, weights = zip(*thread_map(parse, range(len(spans))), strict=True)
-    return parser.dataset(header.relation, RowBlocks(blocks, width), np.concatenate(weights))
+    return parser.table(header.relation, RowBlocks(blocks, width), np.concatenate(weights))
 
 
 def _spans(text: str, start: int) -> Iterator[slice]:

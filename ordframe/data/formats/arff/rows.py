@@ -10,11 +10,11 @@ import numpy as np
 
 from ordframe.arrays import Floats
 from ordframe.data.attribute import Attribute
-from ordframe.data.dataset import Dataset
 from ordframe.data.dates import DateFormat
 from ordframe.data.formats.arff.tokens import BRACES, MISSING, number, tokenize, unquote, weight
 from ordframe.data.limits import check_cells
 from ordframe.data.storage import RowBlocks
+from ordframe.data.table import Table
 from ordframe.errors import DataError, at_line, counted, excerpt, listing
 
 
@@ -33,9 +33,9 @@ class RowParser:
             if each.type == "nominal" and not each.labels
         ]
 
-    def dataset(self, relation: str, cells: Floats | RowBlocks, weights: Floats) -> Dataset:
-        """Return rows from this parser as a `Dataset`."""
-        return Dataset(relation, self.attributes, cells, weights, self.contents)
+    def table(self, relation: str, cells: Floats | RowBlocks, weights: Floats) -> Table:
+        """Return rows from this parser as a `Table`."""
+        return Table(relation, self.attributes, cells, weights, self.contents)
 
     def parse(self, lines: Sequence[str], first_line: int) -> tuple[Floats, Floats]:
         """Return the rows on these lines, and their weights."""
@@ -132,12 +132,12 @@ class RowParser:
                 codes[text] = len(codes)
             return codes[text]
 
-    def _bag(self, name: str, text: str) -> Dataset:
+    def _bag(self, name: str, text: str) -> Table:
         lines = split_lines(text)
         self._bag_rows += len(lines)
         check_cells(self._bag_rows, len(self.attributes))
         try:
-            return self.dataset(name, *self.parse(lines, 1))
+            return self.table(name, *self.parse(lines, 1))
         except DataError as error:
             inner = str(error).replace("line", "row", 1)
             raise DataError(f"in the bag {excerpt(name)}, {inner}") from None

@@ -8,39 +8,39 @@ import numpy as np
 
 from ordframe.data import arrow
 from ordframe.data.attribute import DEFAULT_DATE_FORMAT, Attribute
-from ordframe.data.dataset import Dataset
 from ordframe.data.dates import DateFormat
 from ordframe.data.formats.arff.header import ID_COMMENT, NO_ORDER_COMMENT
 from ordframe.data.formats.arff.tokens import MISSING, quote
 from ordframe.data.formats.bulk_writing import Speller, glue, line_blocks, spell, with_coded_dates
 from ordframe.data.labels import number_text
+from ordframe.data.table import Table
 
 
-def arff_blocks(data: Dataset, sparse: bool = False) -> Iterator[bytes]:
+def arff_blocks(data: Table, sparse: bool = False) -> Iterator[bytes]:
     """Yield the bytes of an ARFF file."""
     data = with_exact_date_formats(data)
     yield header_text(data).encode()
     yield from line_blocks(data, _row_speller(data, sparse))
 
 
-def header_text(data: Dataset) -> str:
+def header_text(data: Table) -> str:
     """Return the declarations, up to and including @data."""
     declarations = "".join(map(_declaration, data.attributes))
     return f"@relation {quote(data.relation)}\n\n{declarations}\n@data\n"
 
 
-def bag_texts(attribute: Attribute, bags: list[Dataset]) -> list[str]:
+def bag_texts(attribute: Attribute, bags: list[Table]) -> list[str]:
     """Return each bag of a relational attribute as ARFF rows."""
     lines = iter(_row_speller(_stacked(attribute, bags), sparse=False)(slice(None)).to_pylist())
     return ["\n".join(islice(lines, len(bag))) for bag in bags]
 
 
-def with_exact_date_formats(data: Dataset) -> Dataset:
+def with_exact_date_formats(data: Table) -> Table:
     """Replace each date pattern that would lose part of a value, such as its century."""
     return replace(data, attributes=[_with_exact_format(data, each) for each in data.attributes])
 
 
-def _with_exact_format(data: Dataset, attribute: Attribute) -> Attribute:
+def _with_exact_format(data: Table, attribute: Attribute) -> Attribute:
     if attribute.type == "relational":
         inner = with_exact_date_formats(_stacked(attribute, data.contents_of(attribute)))
         return replace(attribute, children=inner.attributes)
@@ -54,7 +54,7 @@ def _with_exact_format(data: Dataset, attribute: Attribute) -> Attribute:
     return attribute
 
 
-def _stacked(attribute: Attribute, bags: list[Dataset]) -> Dataset:
+def _stacked(attribute: Attribute, bags: list[Table]) -> Table:
     """Return the rows of all bags, which share their `contents`."""
     cells = np.vstack([bag.values for bag in bags])
     weights = np.concatenate([bag.weights for bag in bags])
@@ -68,16 +68,15 @@ def _declaration(attribute: Attribute) -> str:
     elif attribute.type == "date" and attribute.date_format != DEFAULT_DATE_FORMAT:
         kind = f"date {quote(attribute.date_format)}"
     weight = f" {{{number_text(attribute.weight)}}}" if attribute.weight != 1 else ""
-    comment = f" {ID_COMMENT}" * attribute.is_id + f" {NO_ORDER_COMMENT}" * (
-        not attribute.has_order
-    )
+    comment = f" {ID_COMMENT}" if attribute.is_id else ""
+    comment += "" if attribute.has_order else f" {NO_ORDER_COMMENT}"
     line = f"@attribute {quote(attribute.name)} {kind}{weight}{comment}\n"
     if attribute.type != "relational":
         return line
     return f"{line}{''.join(map(_declaration, attribute.children))}@end {quote(attribute.name)}\n"
 
 
-def _row_speller(data: Dataset, sparse: bool) -> Callable[[slice], arrow.Array]:
+def _row_speller(data: Table, sparse: bool) -> Callable[[slice], arrow.Array]:
     values, dates = with_coded_dates(data)
     words = {
         position: [quote(text) for text in _texts(data, attribute, dates.get(position, []))]
@@ -101,7 +100,7 @@ def _row_speller(data: Dataset, sparse: bool) -> Callable[[slice], arrow.Array]:
     return lines
 
 
-def _texts(data: Dataset, attribute: Attribute, dates: list[float]) -> list[str]:
+def _texts(data: Table, attribute: Attribute, dates: list[float]) -> list[str]:
     if attribute.type == "date":
         return list(map(DateFormat(attribute.date_format).format, dates))
     contents = data.contents_of(attribute)

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -15,7 +15,7 @@ from pyarrow import csv as arrow_csv
 
 from ordframe.arrays import Ints
 from ordframe.data import arrow
-from ordframe.data.formats.dialect import Dialect
+from ordframe.data.dialect import Dialect
 from ordframe.data.limits import check_cells
 from ordframe.data.spreadsheet_text import from_text
 from ordframe.errors import DataError, UsageError, at_line, counted, excerpt
@@ -67,22 +67,45 @@ class _Record:
 def find_grid(text: str, dialect: Dialect) -> Grid:
     """Cut delimited text into cells."""
     delimiter = _delimiter(text, dialect.delimiter)
-    sample = list(islice(_records(text, delimiter), _SAMPLE_ROWS + max(dialect.header or 0, 0)))
+    header, first, width = _find_header(_records(text, delimiter), dialect)
+    body = _body(text, delimiter, first, width) if first else _stack(iter(()), width)
+    return _grid(header, width, body, delimiter, _title(text[: header.start], delimiter))
+
+
+def grid_of_rows(rows: Iterable[list[str]], dialect: Dialect) -> Grid:
+    """Find the table among rows of cells that are all of one length, as a sheet's are."""
+    numbered = (_Record(cells, line, line, line + 1) for line, cells in enumerate(rows, 1))
+    records = [record for record in numbered if record.extent]
+    header, _, width = _find_header(iter(records), dialect)
+    body = _stack((record for record in records if record.start >= header.end), width)
+    title = " ".join(records[0].cells).strip() if records[0].line < header.line else ""
+    return _grid(header, width, body, ",", title)
+
+
+def _find_header(
+    records: Iterator[_Record], dialect: Dialect
+) -> tuple[_Record, _Record | None, int]:
+    """Return the row of names, the first row of data if there is one, and the number of columns."""
+    sample = list(islice(records, _SAMPLE_ROWS + max(dialect.header or 0, 0)))
     if not sample:
         raise DataError("the table is empty. It needs a row of column names, then the data.")
     header = _header(sample, dialect.header)
     below = [record for record in sample if record.start >= header.end]
     # A column may have cells but no name; it is there if most rows reach it.
     usual = _commonest([len(record.cells) for record in below] or [0])
-    width = min(len(header.cells), max(usual, header.extent))
-    columns, lines = _body(text, delimiter, below[0], width) if below else _stack(iter(()), width)
+    width = max(usual, header.extent)
+    return header, next(iter(below), None), min(len(header.cells), width)
+
+
+def _grid(
+    header: _Record, width: int, body: tuple[list[arrow.Array], Ints], delimiter: str, title: str
+) -> Grid:
     names = [cell.strip() for cell in header.cells[:width]]
-    title = _title(text[: header.start], delimiter)
     remark = (
         f"The column names are on line {header.line}; the text above them ({excerpt(title)}) "
         "was skipped."
     )
-    return Grid(names, *_trimmed(columns, lines), header.line, delimiter, (remark,) * bool(title))
+    return Grid(names, *_trimmed(*body), header.line, delimiter, (remark,) * bool(title))
 
 
 def _trimmed(columns: list[arrow.Array], lines: Ints) -> tuple[list[arrow.Array], Ints]:

@@ -9,14 +9,7 @@ import pyarrow.compute as pc
 from ordframe.arrays import Floats
 from ordframe.data import arrow, numerals
 from ordframe.data.attribute import Attribute
-from ordframe.data.cells import (
-    MISSING_NUMBER,
-    MISSING_TEXT,
-    blanked,
-    blanked_as_numbers,
-    coded_text,
-    non_numeric_column,
-)
+from ordframe.data.cells import blanked, blanked_as_numbers, coded_text, non_numeric_column
 from ordframe.data.columns import (
     WEIGHT_COLUMN,
     Column,
@@ -26,11 +19,12 @@ from ordframe.data.columns import (
     string_column,
     text_column,
 )
-from ordframe.data.dataset import Dataset
+from ordframe.data.dialect import Dialect
 from ordframe.data.formats.arff.tokens import unquote
 from ordframe.data.formats.delimited.layout import Grid, find_grid
 from ordframe.data.formats.delimited.stray_rows import without_stray_rows
-from ordframe.data.formats.dialect import Dialect
+from ordframe.data.labels import MISSING_NUMBER, MISSING_TEXT
+from ordframe.data.table import Table
 from ordframe.errors import DataError, UsageError, at_line, excerpt
 from ordframe.runtime.threads import thread_map
 
@@ -40,13 +34,18 @@ _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 Readings = dict[str, Floats]
 
 
-def parse_delimited(text: str, relation: str, dialect: Dialect) -> Dataset:
+def parse_delimited(text: str, relation: str, dialect: Dialect) -> Table:
     """Return the table that delimited text holds."""
     if "\0" in text:
         raise DataError("this is not a text table. Save it as CSV in UTF-8, or correct its ending.")
+    return table_of_grid(find_grid(_with_double_quotes(text), dialect), relation, dialect)
+
+
+def table_of_grid(grid: Grid, relation: str, dialect: Dialect) -> Table:
+    """Return the table that cells of text hold."""
     if dialect.decimal not in (None, *numerals.MARKS):
         raise UsageError(f"--decimal takes . or , but not {dialect.decimal!r}.")
-    grid = without_stray_rows(find_grid(text, dialect), dialect)
+    grid = without_stray_rows(grid, dialect)
     return assemble(relation, _typed_columns(grid, dialect)).remarking(*grid.remarks)
 
 
@@ -132,8 +131,8 @@ _CELL = re.compile(r"(?<![^,\r\n])'(?=\??'|[^'\r\n]*[ ,\\{}])(?:[^'\"\\\r\n]++|\
 _WEKA_CSV = re.compile(rf"(?:[^'\"]++|{_CELL.pattern})*+")
 
 
-def with_double_quotes(text: str) -> str:
-    """Return text as standard CSV, if every quote in it is one that Weka would have written."""
+def _with_double_quotes(text: str) -> str:
+    """Weka quotes its CSV as ARFF. Return standard CSV, if every quote could be one of Weka's."""
     if "'" not in text or not _WEKA_CSV.fullmatch(text):
         return text
     return _CELL.sub(lambda cell: '"' + unquote(cell[0]).replace('"', '""') + '"', text)

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ordframe.data import arrow, numerals
-from ordframe.data.cells import MISSING_NUMBER, MISSING_TEXT, blanked_as_numbers, is_among
+from ordframe.data.cells import blanked_as_numbers, is_among
+from ordframe.data.dialect import Dialect
 from ordframe.data.formats.delimited.layout import Grid
-from ordframe.data.formats.dialect import Dialect
+from ordframe.data.labels import MISSING_NUMBER, MISSING_TEXT
 from ordframe.errors import at_line, excerpt
 
 _SAMPLE_ROWS = 1000

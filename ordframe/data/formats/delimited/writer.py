@@ -1,4 +1,4 @@
-"""Write a whole `Dataset` as CSV, in bulk."""
+"""Write a whole `Table` as CSV, in bulk."""
 
 from collections.abc import Iterator
 
@@ -6,18 +6,17 @@ import numpy as np
 
 from ordframe.data import arrow
 from ordframe.data.attribute import Attribute
-from ordframe.data.cells import MISSING_TEXT
 from ordframe.data.columns import WEIGHT_COLUMN
-from ordframe.data.dataset import Dataset
 from ordframe.data.dates import to_datetime
 from ordframe.data.formats.arff.writer import bag_texts
 from ordframe.data.formats.bulk_writing import Speller, glue, line_blocks, spell, with_coded_dates
-from ordframe.data.labels import used_codes
+from ordframe.data.labels import MISSING_TEXT, used_codes
 from ordframe.data.spreadsheet_text import csv_text
+from ordframe.data.table import Table
 from ordframe.errors import excerpt, listing
 
 
-def csv_blocks(data: Dataset, delimiter: str) -> Iterator[bytes]:
+def csv_blocks(data: Table, delimiter: str) -> Iterator[bytes]:
     """Yield the bytes of a CSV file. Row weights, if there are any, come first."""
     values, dates = with_coded_dates(data)
     words = {
@@ -46,7 +45,7 @@ def _cell(text: str, delimiter: str) -> str:
     return f'"{cell}"' if cell.startswith("'") else cell
 
 
-def csv_losses(data: Dataset) -> list[str]:
+def csv_losses(data: Table) -> list[str]:
     """Return sentences on what a CSV file of this data cannot hold."""
     losses = []
     target = data.attributes[data.target_index]
@@ -70,7 +69,7 @@ def csv_losses(data: Dataset) -> list[str]:
     return losses
 
 
-def _fragile_texts(data: Dataset, attribute: Attribute) -> list[str]:
+def _fragile_texts(data: Table, attribute: Attribute) -> list[str]:
     if attribute.type not in ("nominal", "string"):
         return []
     contents, codes = data.contents_of(attribute), data.values[:, data.index(attribute.name)]
@@ -78,7 +77,7 @@ def _fragile_texts(data: Dataset, attribute: Attribute) -> list[str]:
     return [text for text in used if text in MISSING_TEXT or text != text.strip()]
 
 
-def _texts(data: Dataset, attribute: Attribute, dates: list[float]) -> list[str]:
+def _texts(data: Table, attribute: Attribute, dates: list[float]) -> list[str]:
     if attribute.type == "date":
         moments = [to_datetime(date).replace(tzinfo=None) for date in dates]
         has_times = any(date % 86_400_000 for date in dates)

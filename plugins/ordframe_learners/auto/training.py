@@ -9,7 +9,7 @@ from ordframe.arrays import Floats, Ints, Schema
 from ordframe.encoding import Standardised
 
 
-class Table(NamedTuple):
+class Training(NamedTuple):
     """Training rows whose first `n_numbers` columns are standardised numbers and the rest 0/1."""
 
     rows: Floats
@@ -33,7 +33,7 @@ class Columns:
     kept: Ints
 
     @classmethod
-    def learn(cls, X: Floats, y: Ints, weights: Floats, schema: Schema) -> tuple[Self, Table]:
+    def learn(cls, X: Floats, y: Ints, weights: Floats, schema: Schema) -> tuple[Self, Training]:
         """Return the coding and the coded rows, whose weights average 1."""
         repeated = np.flatnonzero(schema.n_labels > 2)
         taken = np.append(np.arange(X.shape[1]), repeated)
@@ -46,7 +46,7 @@ class Columns:
         kept = np.flatnonzero((n_marked > 1) & (rows != rows[0]).any(axis=0))
         sources = taken[np.append(encoding.numeric, encoding.nominal)][kept]
         n_numbers = np.count_nonzero(kept < len(encoding.numeric))
-        table = Table(rows[:, kept], y, weights, schema.n_classes, int(n_numbers), sources)
+        table = Training(rows[:, kept], y, weights, schema.n_classes, int(n_numbers), sources)
         return cls(taken, standardised, kept), table
 
     def apply(self, X: Floats) -> Floats:

@@ -1,11 +1,10 @@
 """The choices that settle how an ambiguous table is read."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ordframe.data.attribute import Attribute
-from ordframe.data.labels import column_position, matches
+from ordframe.data.labels import column_position, places_in
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,8 @@ class Dialect:
     ignore: Sequence[str] = ()
     expected: Sequence[Attribute] = ()
     """The columns that a model was trained on, if the table holds new rows for it."""
+    keeps_numbers: bool = False
+    """Whether every numeric column is a feature, even one that looks like an ID."""
 
     def nominal_positions(self, names: Sequence[str]) -> set[int]:
         """Return where the `nominal` columns stand among a table's names."""
@@ -29,13 +30,11 @@ class Dialect:
 
     def expected_by_position(self, names: Sequence[str]) -> dict[int, Attribute]:
         """Return the `expected` columns that a table has."""
-        found = zip(
-            matches([each.name for each in self.expected], names), self.expected, strict=True
-        )
-        return {int(at): attribute for at, attribute in found if not math.isnan(at)}
+        places = places_in([each.name for each in self.expected], names).tolist()
+        return {at: each for at, each in zip(places, self.expected, strict=True) if at >= 0}
 
     def unused_positions(self, names: Sequence[str]) -> set[int]:
         """Return where the columns stand that nothing will use, and whose faults do not matter."""
         if self.expected:
             return set(range(len(names))) - set(self.expected_by_position(names))
-        return {int(at) for at in matches(self.ignore, names) if not math.isnan(at)}
+        return set(places_in(self.ignore, names).tolist()) - {-1}

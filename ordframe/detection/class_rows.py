@@ -5,50 +5,44 @@ from functools import cached_property
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, repeats_by_weight
+from ordframe.data.observations import Observations
 
 _COPIES_OF_MEAN_WEIGHT = 16
 _MOST_CELLS_IN_COPIES = 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Samples:
-    """Finite rows whose weights are above 0, and whose classes count up from 0 with no gap."""
+class ClassRows:
+    """Usable, finite rows, in which every class has a row."""
 
-    X: Floats
-    y: Ints
-    weights: Floats
+    rows: Observations
 
     @cached_property
     def counts(self) -> Ints:
         """How many rows each class has."""
-        return np.bincount(self.y)
-
-    @cached_property
-    def is_weighted(self) -> bool:
-        """Whether any row's weight is not 1."""
-        return bool((self.weights != 1).any())
+        return np.bincount(self.rows.y)
 
     def classes(self) -> list[Floats]:
         """Return the rows of each class, repeated by weight, since a measure takes no weights."""
         members = self._members
-        if self.is_weighted:
+        if self.rows.is_weighted:
             members = list(map(self._repeated, members))
-        return [self.X.take(rows, axis=0) for rows in members]
+        return [self.rows.X.take(rows, axis=0) for rows in members]
 
     def capacities(self) -> Ints:
         """Return how many rows each class can give in proportion to weight, with none repeated."""
-        if not self.is_weighted:
+        if not self.rows.is_weighted:
             return self.counts
-        weights = (self.weights[rows] for rows in self._members)
+        weights = (self.rows.weights[rows] for rows in self._members)
         return np.array([int((each / each.max()).sum()) for each in weights])
 
     def draw(self, code: int, size: int, random: np.random.Generator) -> Floats:
         """Return distinct rows of one class in random order, with chances in line with weight."""
         rows = self._members[code]
-        if self.is_weighted:
+        if self.rows.is_weighted:
             rows = self._shared_out(random.permutation(rows), size, random.random())
-        return self.X.take(random.choice(rows, size, replace=False), axis=0)
+        return self.rows.X.take(random.choice(rows, size, replace=False), axis=0)
 
     def notes(self) -> list[str]:
         """Say how the weights count, if there are any."""
@@ -56,31 +50,35 @@ class Samples:
             "Row weights count as repeated rows in the matrix. In the resamples they set each "
             "row's chance, and no row counts twice."
         )
-        return [note] if self.is_weighted else []
+        return [note] if self.rows.is_weighted else []
 
     @cached_property
     def _members(self) -> list[Ints]:
         # With small integers, a stable sort is a radix sort.
-        by_class = np.argsort(self.y.astype(np.min_scalar_type(len(self.counts))), kind="stable")
+        by_class = np.argsort(
+            self.rows.y.astype(np.min_scalar_type(len(self.counts))), kind="stable"
+        )
         return np.split(by_class, self.counts.cumsum()[:-1])
 
     @cached_property
     def _copies_per_weight(self) -> float:
-        total = float(self.weights.sum())
-        is_whole = (self.weights == self.weights.round()).all()
-        wanted = total if is_whole else len(self.X) * _COPIES_OF_MEAN_WEIGHT
-        return min(wanted, max(_MOST_CELLS_IN_COPIES // self.X.shape[1], len(self.X))) / total
+        total = float(self.rows.weights.sum())
+        is_whole = (self.rows.weights == self.rows.weights.round()).all()
+        wanted = total if is_whole else len(self.rows.X) * _COPIES_OF_MEAN_WEIGHT
+        return (
+            min(wanted, max(_MOST_CELLS_IN_COPIES // self.rows.X.shape[1], len(self.rows.X)))
+            / total
+        )
 
     def _repeated(self, rows: Ints) -> Ints:
-        copies = self.weights[rows] * self._copies_per_weight
+        copies = self.rows.weights[rows] * self._copies_per_weight
         if (copies % 1 == 0).all():
             return rows.repeat(copies.astype(np.int64))
         total = max(round(copies.sum()), len(rows))
         # Where rounding falls must not depend on the order of the rows.
-        return self._shared_out(rows[np.lexsort([*self.X[rows].T, self.weights[rows]])], total, 0.5)
+        return self._shared_out(
+            rows[np.lexsort([*self.rows.X[rows].T, self.rows.weights[rows]])], total, 0.5
+        )
 
     def _shared_out(self, rows: Ints, total: int, offset: float) -> Ints:
-        """Repeat or drop rows by weight. Rounding the running sum keeps errors from adding up."""
-        running = self.weights[rows].cumsum()
-        reached = (running / running[-1] * total + offset).astype(np.int64)
-        return rows.repeat(np.diff(reached, prepend=0))
+        return rows.repeat(repeats_by_weight(self.rows.weights[rows], total, offset))

@@ -1,0 +1,145 @@
+"""Checked rows with their classes and weights: where detection, fits and evaluation start."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from ordframe.arrays import Bools, Floats, Ints, Schema, usable
+from ordframe.data.attribute import Attribute, left_out_notes, numbered, schema_of
+from ordframe.data.classes import MAX_CLASSES, Classes
+from ordframe.data.columns import checked_weights, is_frame
+from ordframe.data.dataset import Dataset
+from ordframe.data.dialect import Dialect
+from ordframe.errors import DataError
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Rows as plain arrays, with the names behind them. Not every row need be usable."""
+
+    features: Sequence[Attribute]
+    X: Floats
+    classes: Classes
+    weights: Floats
+    schema: Schema
+    name: str = "data"
+    notes: tuple[str, ...] = ()
+    """Sentences for the user, on what was set aside or decided on the way here."""
+
+    @classmethod
+    def of(
+        cls,
+        data: Any,
+        y: Any = None,
+        weights: Any = None,
+        *,
+        listed: Sequence[object] = (),
+        keeps_numbers: bool = False,
+    ) -> Self:
+        """Take a `Dataset`, or a frame or an array with the class of each row.
+
+        Values that the user has `listed` are classes whatever they look like. `keeps_numbers` is
+        as for a `Dialect`.
+        """
+        features, X, own_weights, notes = _read_features(data, keeps_numbers)
+        classes, checked = read_classes(
+            data, y, own_weights if weights is None else weights, len(X), listed
+        )
+        name = data.name if isinstance(data, Dataset) else "data"
+        if len(classes) > MAX_CLASSES:
+            raise DataError(
+                f"The target has {len(classes):,} classes, past the limit of "
+                f"{MAX_CLASSES:,}. Cut it into fewer with --bins N (in Python, pandas.cut), or "
+                "name another column with --target."
+            )
+        if not usable(classes.codes, checked).any():
+            raise DataError(
+                "There is no labelled row with a weight above zero. Label some rows, "
+                "or name another column with --target."
+            )
+        schema = schema_of(features, len(classes))
+        return cls(features, X, classes, checked, schema, name, tuple(notes))
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    @property
+    def y(self) -> Ints:
+        """Each row's position in `classes`, or -1."""
+        return self.classes.codes
+
+    @cached_property
+    def is_usable(self) -> Bools:
+        """Which rows have a class and a weight above 0. The others count for nothing."""
+        return usable(self.y, self.weights)
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        """Whether any row has a weight other than 1."""
+        return bool((self.weights != 1).any())
+
+    def take(self, rows: Ints | Bools) -> Self:
+        """Return some rows. They keep all the classes."""
+        classes = replace(self.classes, codes=self.y[rows])
+        return replace(self, X=self.X[rows], classes=classes, weights=self.weights[rows])
+
+    def usable(self) -> Self:
+        """Return the rows that have a class and a weight above 0."""
+        return self if self.is_usable.all() else self.take(self.is_usable)
+
+    def in_order(self, order: Iterable[object]) -> Self:
+        """Return the same rows with their classes in this order, lowest first."""
+        classes = self.classes.in_order(order)
+        return replace(self, classes=classes, schema=replace(self.schema, n_classes=len(classes)))
+
+    def with_features(self, features: Sequence[Attribute], X: Floats) -> Self:
+        """Return the same rows with other columns."""
+        return replace(self, features=features, X=X, schema=schema_of(features, len(self.classes)))
+
+    def noting(self, *notes: str) -> Self:
+        """Return the same rows with more `notes`."""
+        return replace(self, notes=(*self.notes, *notes))
+
+
+def read_classes(
+    data: Any, y: Any, weights: Any, n_rows: int, listed: Sequence[object] = ()
+) -> tuple[Classes, Floats]:
+    """Return each row's class and weight. If `data` is a `Dataset`, it has those not given."""
+    is_dataset = isinstance(data, Dataset)
+    if y is None and not is_dataset:
+        raise DataError("This estimator requires y to be passed, but the target y is None.")
+    classes = data.coded_classes(listed) if y is None else Classes.of(y, listed)
+    if len(classes.codes) != n_rows:
+        raise DataError(
+            f"X has {n_rows:,} rows but y has {len(classes.codes):,}. Give one class per row."
+        )
+    if weights is None:
+        return classes, data.weights if is_dataset else np.ones(n_rows)
+    return classes, checked_weights(weights, n_rows)
+
+
+def _read_features(
+    data: Any, keeps_numbers: bool
+) -> tuple[list[Attribute], Floats, Floats | None, list[str]]:
+    """Return the features, their values, any weights that a frame holds, and notes."""
+    if isinstance(data, Dataset):
+        return data.features, data.X, None, data.notes
+    if is_frame(data):
+        from ordframe.data.frames import read_frame
+
+        table = read_frame(data, Dialect(keeps_numbers=keeps_numbers))
+        kept = [at for at, each in enumerate(table.attributes) if each.can_be_feature]
+        notes = [*table.remarks, *left_out_notes(table.attributes)]
+        return [table.attributes[at] for at in kept], table.values_of(kept), table.weights, notes
+    try:
+        X = np.asarray(data, dtype=np.float64, order="C")
+    except (TypeError, ValueError) as fault:
+        raise DataError(
+            f"X is not a dense table of numbers ({fault}). Pass nominal columns in a DataFrame."
+        ) from fault
+    if X.ndim != 2:
+        raise DataError(f"X must have rows and columns, not the shape {X.shape}. Reshape it.")
+    return numbered(X.shape[1]), X, None, []

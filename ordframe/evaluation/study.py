@@ -1,0 +1,157 @@
+"""A data set made ready for evaluation, and the models that are tried on it."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from ordframe import specs
+from ordframe.arrays import Batch, Floats, Ints
+from ordframe.data import Attribute, Dataset, read
+from ordframe.data.classes import Classes, detects, listed_in
+from ordframe.data.observations import Observations
+from ordframe.detection.pipeline import detected_order
+from ordframe.errors import DataError, UsageError, excerpt, listing
+from ordframe.learner import (
+    BaseLearner,
+    fitted_to,
+    layers,
+    ordered_for,
+    overrides,
+    predictions_from,
+    predictions_of,
+    requested_order,
+)
+from ordframe.metric import Predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Rows for the models, and the one class order in which all their results are given."""
+
+    rows: Observations
+    """Their class codes never reveal an order that was detected on all rows."""
+    reported: Classes
+    """The same rows' classes, in the order of the results."""
+
+    @classmethod
+    def of(cls, data: Dataset, models: Sequence[BaseLearner], order: Any) -> Self:
+        """Check the data, and settle the order: the declared one, or else the first asked for."""
+        asked = (each for each in (order, *map(requested_order, models)) if each is not None)
+        order = next(asked, None)
+        listed = listed_in(order)
+        rows = _checked_rows(data, listed)
+        if listed and (not rows.classes.has_order or (rows.classes.places_of(listed) < 0).any()):
+            with suppress(UsageError):  # Only the model that asks for a bad order is to fail.
+                rows = rows.in_order(listed)
+        if not detects(order):
+            return cls(rows, rows.classes)
+        is_declared = rows.classes.has_order
+        followed = "the declared one" if is_declared else "the one found on all rows"
+        rows = rows.noting(f"Each fit detects its own order. The results follow {followed}.")
+        return cls(
+            rows, rows.classes if is_declared else rows.classes.in_order(detected_order(rows))
+        )
+
+    def prior(self, training: Ints) -> Floats:
+        """Return ZeroR's probabilities from some rows, in the order of the results."""
+        rows = training[self.rows.is_usable[training]]
+        return self.rows.schema.prior(self.reported.codes[rows], self.rows.weights[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """A model in a study. It works in its own class order, and reports in that of the study."""
+
+    model: BaseLearner
+    is_batched: bool
+    """Whether it fits many folds in one call, which may then release the GIL."""
+    ranks: Ints
+    """For each class code of the study's rows, its code in the model's order."""
+    places: Ints
+    """For each class in the model's order, its place in the results."""
+
+    @classmethod
+    def of(cls, model: BaseLearner, study: Study) -> Self:
+        """Refuse a model whose order does not suit the study's classes."""
+        is_detecting = detects(requested_order(model))
+        own = study.rows.classes if is_detecting else ordered_for(model, study.rows).classes
+        places = study.reported.places_of(own.labels)
+        if (places < 0).any():
+            raise UsageError(
+                f"The order of {specs.describe(model)} adds classes that the other models lack. "
+                f"Use only {listing(study.reported.labels)}, or give all of them the one order."
+            )
+        is_batched = (
+            overrides(type(layers(model)[-1]), "_predict_batch")
+            and not overrides(type(model), "fit", "predict", "predict_proba")
+            and not is_detecting
+        )
+        return cls(model, is_batched, own.places_of(study.rows.classes.labels), places)
+
+    def predict_batch(
+        self, study: Study, batch: Batch, actual: Ints, weights: Floats
+    ) -> Predictions:
+        """Return the predictions for a batch's queries, whose true classes are `actual`."""
+        n_classes = len(self.places)
+        if not _is_identity(self.ranks, n_classes):
+            batch = batch.recoded(self.ranks, n_classes)
+        found = predictions_from(
+            self.model, self.model._predict_batch(batch), n_classes, actual, weights
+        )
+        return _reported(found, self.places, len(study.reported))
+
+    def fit_and_predict(
+        self, study: Study, training: Ints, X: Floats, actual: Ints, weights: Floats
+    ) -> Predictions:
+        """Fit a fresh copy of the model to some of the study's rows, and predict `X`."""
+        fitted = fitted_to(self.model, study.rows.take(training[study.rows.is_usable[training]]))
+        places = study.reported.places_of(fitted.target_.labels)
+        return _reported(predictions_of(fitted, X, actual, weights), places, len(study.reported))
+
+
+def load(data: Any, order: Any, expected: Sequence[Attribute] = ()) -> Dataset:
+    """Return a `Dataset`, or that of a file, with its classes in `order` if that lists them."""
+    listed = listed_in(order)
+    if isinstance(data, str | os.PathLike):
+        data = read(data, expected=expected)
+    if not isinstance(data, Dataset):
+        raise UsageError(
+            f"The data must be a Dataset or a file's path, not {type(data).__name__}. "
+            "Make one with ordframe.read(path) or ordframe.Dataset.from_pandas(frame)."
+        )
+    return data.with_order(listed) if listed else data
+
+
+def build(spec: Any, order: Any) -> BaseLearner:
+    """Return a new model. For the order "detect", one that needs an order finds it in each fit."""
+    return specs.detecting_model(spec) if detects(order) else specs.model(spec)
+
+
+def _checked_rows(data: Dataset, listed: list[Any]) -> Observations:
+    try:
+        rows = Observations.of(data, listed=listed)
+    except DataError as fault:  # In an experiment the user must learn which data set is meant.
+        raise DataError(f"{excerpt(data.name)}: {fault}") from fault
+    if len(rows.classes) < 2:
+        raise DataError(
+            f"{excerpt(data.name)} has only one class, {excerpt(rows.classes.labels[0])}. "
+            "Add rows of another class, or name another column with --target."
+        )
+    return rows
+
+
+def _reported(found: Predictions, places: Ints, n_classes: int) -> Predictions:
+    """Move a model's classes to their places in the results. `actual` is in those terms already."""
+    if _is_identity(places, n_classes):
+        return found
+    probabilities = np.zeros((len(found), n_classes))
+    probabilities[:, places] = found.probabilities
+    return Predictions(found.actual, places[found.predicted], probabilities, found.weights)
+
+
+def _is_identity(codes: Ints, n_classes: int) -> bool:
+    return bool(codes.tolist() == list(range(n_classes)))
