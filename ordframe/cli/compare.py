@@ -56,7 +56,7 @@ def compare(
     ] = None,
     cache: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Keeps finished runs. Default: in ~/.cache/ordframe."),
+        typer.Option(metavar="FOLDER", help="Keeps finished runs. Default: in your cache folder."),
     ] = None,
     no_cache: Annotated[
         bool, typer.Option("--no-cache", help="Neither reuse nor keep finished runs.")

@@ -83,7 +83,9 @@ class Classes:
         else:
             if _are_numbers(values) and not listed:
                 distinct = np.sort(np.array(values, dtype=np.float64))
-                _check_numbers(name, distinct, int((codes >= 0).sum()), most_whole=len(distinct))
+                _check_numbers(
+                    name, distinct, int(np.count_nonzero(codes >= 0)), most_whole=len(distinct)
+                )
             places[_missing_texts(texts, list(map(label_text, listed)))] = np.nan
             attribute, places = texts_as_labels(Attribute(name), places, texts)
         value_of = dict(zip(texts, values, strict=True))
@@ -118,7 +120,9 @@ class Classes:
 
     def used(self) -> Ints:
         """Return the codes that have rows."""
-        return np.flatnonzero(np.bincount(self.codes + 1)[1:])
+        has_rows = np.zeros(len(self) + 1, dtype=bool)  # The last place takes the -1.
+        has_rows[self.codes] = True
+        return np.flatnonzero(has_rows[:-1])
 
     def in_order(self, order: Iterable[Any]) -> Self:
         """Recode by an order, which must list every class that has rows and may add others."""

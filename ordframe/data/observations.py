@@ -55,13 +55,14 @@ class Observations:
                 f"{MAX_CLASSES:,}. Cut it into fewer with --bins N (in Python, pandas.cut), or "
                 "name another column with --target."
             )
-        if not usable(classes.codes, checked).any():
+        schema = schema_of(features, len(classes))
+        rows = cls(features, X, classes, checked, schema, name, tuple(notes))
+        if not rows.is_usable.any():
             raise DataError(
                 "There is no labelled row with a weight above zero. Label some rows, "
                 "or name another column with --target."
             )
-        schema = schema_of(features, len(classes))
-        return cls(features, X, classes, checked, schema, name, tuple(notes))
+        return rows
 
     def __len__(self) -> int:
         return len(self.X)

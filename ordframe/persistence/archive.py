@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from ordframe import __version__
 from ordframe.errors import DataError, one_line
+from ordframe.runtime.threads import thread_map
 
 FORMAT = "ordframe model"
 FORMAT_VERSION = 2
@@ -84,7 +85,9 @@ def _verified(packed: ZipFile, size: int) -> Archive:
         raise _foreign()
     if sum(member.file_size for member in packed.infolist()) > _MOST_EXPANSION * size:
         raise damaged()
-    members = {name: packed.read(name) for name in packed.namelist()}
+    names = packed.namelist()
+    contents = thread_map(packed.read, names, worthwhile=size > _BYTES_LEFT_AS_THEY_ARE)
+    members = dict(zip(names, contents, strict=True))
     header = json.loads(members[_HEADER])
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise _foreign()

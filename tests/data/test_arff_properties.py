@@ -122,7 +122,7 @@ def both_readings(kind, body):
         return None
     bulk = parser.table("r", RowBlocks([rows[0]], 3), rows[1])
     parser = RowParser(attributes)
-    return facts(bulk), facts(parser.table("r", *parser.parse(split_lines(body), 1)))
+    return facts(bulk), facts(parser.table("r", *parser.parse(split_lines(body))))
 
 
 def random_body(random, last_cells):

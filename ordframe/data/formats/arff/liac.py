@@ -8,7 +8,7 @@ import numpy as np
 from ordframe.data.attribute import Attribute
 from ordframe.data.formats.arff.rows import RowParser, split_lines
 from ordframe.data.formats.arff.tokens import MISSING, quote
-from ordframe.data.limits import check_cells
+from ordframe.data.limits import check_cells, check_row_count
 from ordframe.data.table import Table
 from ordframe.errors import DataError, at_line, excerpt, listing
 
@@ -20,7 +20,7 @@ def parse_with_liac(text: str) -> Table:
     lines = split_lines(text)
     try:
         content = arff.load(iter(lines), return_type=arff.DENSE_GEN)
-        check_cells(len(lines), len(content["attributes"]))
+        check_row_count(text, len(content["attributes"]), max(text.lower().find("@data"), 0))
         return from_liac({**content, "data": list(content["data"])})
     except DataError:
         raise

@@ -8,7 +8,7 @@ import numpy as np
 from ordframe.arrays import Floats
 from ordframe.data.formats.arff.header import parse_header
 from ordframe.data.formats.arff.rows import RowParser, split_lines
-from ordframe.data.limits import check_cells
+from ordframe.data.limits import MAX_CELLS, check_row_count, line_ends
 from ordframe.data.storage import Block, RowBlocks
 from ordframe.data.table import Table
 from ordframe.runtime.threads import thread_map
@@ -24,21 +24,24 @@ def parse_arff(text: str) -> Table:
     """Return the data that ARFF text holds."""
     header = parse_header(text)
     width = len(header.attributes)
-    spans = list(_spans(text, header.end))
-    lines_before = np.cumsum([0, *(_line_ends(text, span) for span in spans)]).tolist()
-    check_cells(lines_before[-1], width)
+    # A dense cell takes two characters at least, so a shorter text can exceed only by sparse rows.
+    if len(text) > 2 * MAX_CELLS or text.find("{", header.end) >= 0:
+        check_row_count(text, width, header.end)
     parser, bulk = RowParser(header.attributes), None
     if len(text) - header.end >= BULK_FROM:
         from ordframe.data.formats.arff.bulk import BulkParser
 
         bulk = BulkParser(parser)
 
-    def parse(number: int) -> tuple[Block, Floats]:
-        part = text[spans[number]]
-        rows = bulk.parse(part.encode()) if bulk else None
-        return rows or parser.parse(split_lines(part), header.last_line + lines_before[number])
+    def parse(span: slice) -> tuple[Block, Floats]:
+        if rows := bulk and bulk.parse(text[span].encode()):
+            return rows
+        return parser.parse(
+            split_lines(text[span]),
+            lambda: header.last_line + line_ends(text, header.end, span.start),
+        )
 
-    blocks, weights = zip(*thread_map(parse, range(len(spans))), strict=True)
+    blocks, weights = zip(*thread_map(parse, _spans(text, header.end)), strict=True)
     return parser.table(header.relation, RowBlocks(blocks, width), np.concatenate(weights))
 
 
@@ -48,11 +51,3 @@ def _spans(text: str, start: int) -> Iterator[slice]:
         yield slice(start, line_end.end())
         start = line_end.end()
     yield slice(start, len(text))
-
-
-def _line_ends(text: str, span: slice) -> int:
-    bounds = span.start, span.stop
-    count = text.count("\n", *bounds)
-    if text.find("\r", *bounds) >= 0:
-        count += text.count("\r", *bounds) - text.count("\r\n", *bounds)
-    return count

@@ -1,6 +1,7 @@
 """Parse rows token by token. This defines what every row means."""
 
 import math
+import re
 import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
@@ -16,6 +17,8 @@ from ordframe.data.limits import check_cells
 from ordframe.data.storage import RowBlocks
 from ordframe.data.table import Table
 from ordframe.errors import DataError, at_line, counted, excerpt, listing
+
+_NO_ROW = re.compile(r"[\x00-\x20,]*+(%.*)?", re.DOTALL)
 
 
 class RowParser:
@@ -37,21 +40,23 @@ class RowParser:
         """Return rows from this parser as a `Table`."""
         return Table(relation, self.attributes, cells, weights, self.contents)
 
-    def parse(self, lines: Sequence[str], first_line: int) -> tuple[Floats, Floats]:
-        """Return the rows on these lines, and their weights."""
-        values, weights = np.zeros((len(lines), len(self.attributes))), np.ones(len(lines))
+    def parse(
+        self, lines: Sequence[str], first_line: Callable[[], int] = lambda: 1
+    ) -> tuple[Floats, Floats]:
+        """Return the rows on these lines, and their weights. Only an error needs `first_line`."""
+        places = [at for at, line in enumerate(lines) if not _NO_ROW.fullmatch(line)]
+        check_cells(len(places), len(self.attributes))
+        values, weights = np.zeros((len(places), len(self.attributes))), np.ones(len(places))
         values[:, self.labelless] = np.nan  # They have no first label for an omitted value.
-        row = 0
-        for line_number, line in enumerate(lines, first_line):
+        for row, place in enumerate(places):
             try:
-                if tokens := tokenize(line):
-                    parse = self._sparse if tokens[0] == "{" else self._dense
-                    rest = parse(tokens, line, values[row])
-                    weights[row] = weight(rest) if rest else 1.0
-                    row += 1
+                tokens = tokenize(lines[place])
+                parse = self._sparse if tokens[0] == "{" else self._dense
+                if rest := parse(tokens, lines[place], values[row]):
+                    weights[row] = weight(rest)
             except DataError as error:
-                raise at_line(line_number, error) from None
-        return values[:row], weights[:row]
+                raise at_line(first_line() + place, error) from None
+        return values, weights
 
     def value(self, position: int, token: str) -> float:
         """Return what a token stands for in a column."""
@@ -137,7 +142,7 @@ class RowParser:
         self._bag_rows += len(lines)
         check_cells(self._bag_rows, len(self.attributes))
         try:
-            return self.table(name, *self.parse(lines, 1))
+            return self.table(name, *self.parse(lines))
         except DataError as error:
             inner = str(error).replace("line", "row", 1)
             raise DataError(f"in the bag {excerpt(name)}, {inner}") from None
