@@ -48,7 +48,7 @@ def analyze(
         seed: Of the resampling, the sample and the folds.
         progress: Called with the work done and its total.
     """
-    data = load(data, order)
+    data = load(data, order).without_row_ids()
     learners, models = ([each] if isinstance(each, str) else each for each in (learners, models))
     is_binary = _count_classes(data) == 2
     candidates = Candidates.of(learners, models, is_binary=is_binary)
@@ -99,7 +99,7 @@ def _count_classes(data: Dataset) -> int:
     if not data.features:
         raise DataError(
             f"{excerpt(data.name)} has no numeric or nominal column to predict the classes from. "
-            "Add one, or ignore fewer."
+            "Add one, ignore fewer, or use one that looks like an ID with --keep."
         )
     return len(present)
 

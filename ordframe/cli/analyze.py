@@ -1,17 +1,18 @@
 """The `analyze` command."""
 
 import shlex
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ordframe.cli.options import DETECT, DataFile, DataOptions, Json, with_data_options
+from ordframe.cli.options import DETECT, DataFile, DataOptions, Json, as_item, with_data_options
 from ordframe.cli.outputs import check_output, check_plot
 
 if TYPE_CHECKING:
     from ordframe.analysis import Analysis, Settings
+    from ordframe.data import Dataset
 
 
 def _models(metavar: str, text: str) -> Any:
@@ -83,7 +84,7 @@ def analyze(
     if json:
         console.print_json(result.to_dict())
     else:
-        show(result, _training(file, options, result))
+        show(result, _training(file, options, data, result))
 
 
 def _repeating(file: Path, options: DataOptions, settings: "Settings") -> str:
@@ -94,8 +95,11 @@ def _repeating(file: Path, options: DataOptions, settings: "Settings") -> str:
     return _command("analyze", file, options, flags)
 
 
-def _training(file: Path, options: DataOptions, result: "Analysis") -> str:
-    """Return the command that fits the best model to all rows."""
+def _training(file: Path, options: DataOptions, data: "Dataset", result: "Analysis") -> str:
+    """Return the command that fits the best model to all rows, and to the same columns."""
+    used = {each.name for each in data.without_row_ids().features}
+    if others := [each.name for each in data.features if each.name not in used]:
+        options = replace(options, ignore=[*(options.ignore or []), *map(as_item, others)])
     order = {} if result.order_source == "declared" else {"order": options.order or DETECT}
     return _command(
         "train", file, options, order | {"model": result.best.model, "out": "best.model"}

@@ -8,22 +8,27 @@ import typer
 from ordframe.cli.options import DataFile, DataOptions, Json, items, with_data_options
 from ordframe.cli.outputs import check_output
 
+if TYPE_CHECKING:
+    from ordframe.data import Dataset
+
 
 @with_data_options
 def info(file: DataFile, options: DataOptions, json: Json = False) -> None:
-    """Show a file's attributes, missing values and class counts.
+    """Show a file's attributes, missing values and class counts, or what a model file holds.
 
     Example: ordframe info arff_samples/mixed.arff
     """
+    from ordframe.data.formats import is_model_file
     from ordframe.report.console import print_json
-    from ordframe.report.info import print_info, summary
+    from ordframe.report.info import print_info, print_model, summary
 
-    show = print_json if json else print_info
-    show(summary(options.load_ordered(file)))
+    if is_model_file(file):
+        from ordframe.persistence import read_summary
 
+        (print_json if json else print_model)(read_summary(file))
+    else:
+        (print_json if json else print_info)(summary(options.load_ordered(file)))
 
-if TYPE_CHECKING:
-    from ordframe.data import Dataset
 
 Out = Annotated[
     Path,

@@ -82,6 +82,9 @@ class DataOptions(TableOptions):
         str, _data("--binning", "width|frequency", "What the bins have in equal measure.")
     ] = "width"
     ignore: Annotated[list[str] | None, _data("--ignore", "A,B", "Columns to leave out.")] = None
+    keep: Annotated[
+        list[str] | None, _data("--keep", "A,B", "Columns to use, even if they look like IDs.")
+    ] = None
     ranked: Annotated[
         list[str] | None,
         _data("--ranked", "A,B", "Nominal features with ordered labels; or NAME=low,mid,high."),
@@ -101,6 +104,7 @@ class DataOptions(TableOptions):
             bins=self.bins,
             binning=self.binning,
             ignore=_all_items(self.ignore),
+            keep=_all_items(self.keep),
             ranked=_rankings(self.ranked or []),
         )
 
@@ -141,6 +145,11 @@ def items(text: str) -> list[str]:
     """Split a list at its commas. An item that holds a comma goes in double quotes."""
     rows = csv.reader(text.splitlines(), skipinitialspace=True)
     return [item.strip() for row in rows for item in row if item.strip()]
+
+
+def as_item(text: str) -> str:
+    """Return text as `items` reads it back."""
+    return text if items(text) == [text] else '"{}"'.format(text.replace('"', '""'))
 
 
 def _all_items(texts: Iterable[str] | None) -> list[str]:

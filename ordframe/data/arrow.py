@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ordframe.arrays import Bools, Floats
@@ -69,3 +70,14 @@ def coded(column: Array) -> tuple[Floats, list[Any]]:
     """Do as `encoded`, with the distinct values as a list."""
     codes, distinct = encoded(column)
     return codes, distinct.to_pylist()
+
+
+def is_among(cells: Array, texts: Sequence[str]) -> Bools:
+    """Return which cells hold one of the texts."""
+    return to_mask(pc.is_in(cells, value_set=from_texts(texts)))
+
+
+def blanked(cells: Array, markers: Sequence[str]) -> Array:
+    """Return the cells with null in the place of each marker."""
+    is_marker = is_among(cells, markers)
+    return cells.take(from_numpy(np.arange(len(cells)), is_marker)) if is_marker.any() else cells

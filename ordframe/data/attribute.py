@@ -28,7 +28,9 @@ class Attribute:
     is_ranked: bool = False
     """Whether the user marked this nominal feature's labels as ordered."""
     is_id: bool = False
-    """Whether this numeric column of a table only numbers the rows."""
+    """Whether this numeric column only numbers the rows."""
+    is_kept: bool = False
+    """Whether the user wants it as a feature, even if it looks like an ID."""
     cuts: list[float] | None = None
     """Where a numeric column was cut, if the labels are bins."""
     date_format: str = DEFAULT_DATE_FORMAT
@@ -62,7 +64,8 @@ def left_out_notes(attributes: Sequence[Attribute]) -> list[str]:
     """Name the columns that cannot be features."""
     unused, notes = [each for each in attributes if not each.can_be_feature], []
     if names := [each.name for each in unused if each.type != "relational"]:
-        notes.append(f"Left out of the features, as IDs or free text: {listing(names)}.")
+        hint = " --keep uses one after all." if any(each.is_id for each in unused) else ""
+        notes.append(f"Left out of the features, as IDs or free text: {listing(names)}.{hint}")
     if names := [each.name for each in unused if each.type == "relational"]:
         notes.append(f"Left out of the features, as nested rows: {listing(names)}.")
     return notes

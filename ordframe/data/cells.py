@@ -6,7 +6,6 @@ has passed through a program, and is taken as spelled.
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,19 +15,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ordframe.arrays import Bools, Floats, Ints
+from ordframe.arrays import Floats, Ints
 from ordframe.data import arrow, numerals
+from ordframe.data.arrow import blanked, is_among
 from ordframe.data.attribute import Attribute
 from ordframe.data.columns import (
     Column,
     date_column,
     label_column,
-    number_column,
     string_column,
     text_column,
 )
 from ordframe.data.dates import DateFormat, to_milliseconds
 from ordframe.data.labels import MISSING_NUMBER, MISSING_TEXT, folded, recoded, whole_codes
+from ordframe.data.row_ids import with_ids_marked
+from ordframe.data.spellings import usual_spellings
 from ordframe.data.spreadsheet_text import from_text
 from ordframe.errors import DataError, at_line, excerpt, listing
 
@@ -52,19 +53,6 @@ _MOST_NUMBERED_LABELS = 30
 _MOST_TYPOS = 10
 
 
-def is_among(cells: arrow.Array, texts: Sequence[str]) -> Bools:
-    """Return which cells hold one of the texts."""
-    return arrow.to_mask(pc.is_in(cells, value_set=arrow.from_texts(texts)))
-
-
-def blanked(cells: arrow.Array, markers: Sequence[str]) -> arrow.Array:
-    """Return the cells with null in the place of each marker."""
-    is_marker = is_among(cells, markers)
-    return (
-        cells.take(arrow.from_numpy(np.arange(len(cells)), is_marker)) if is_marker.any() else cells
-    )
-
-
 def blanked_as_numbers(cells: arrow.Array) -> arrow.Array:
     """Return the cells with null in the place of all that can mean a missing number."""
     return blanked(cells, MISSING_TEXT + MISSING_NUMBER)
@@ -84,9 +72,13 @@ def non_numeric_column(
     codes, texts = coded_text(known)
     if column := _as_dates(name, codes, texts):
         return column
-    codes, remarks = _with_spellings_merged(name, codes, texts)
     column = text_column(name, codes, texts)
-    remarks = remarks if column.attribute.type == "nominal" else []
+    # Few labels that all differ may yet repeat, once their spellings are merged.
+    if column.attribute.type == "nominal" or (
+        len(texts) <= _MOST_NUMBERED_LABELS and len(set(map(folded, texts))) < len(texts)
+    ):
+        column = _with_spellings_merged(name, codes, texts)
+    remarks = list(column.remarks)
     if _mixes_numbers_and_text(name, blanked_as_numbers(known), lines, marks):
         remarks.append(f"{excerpt(name)} holds both numbers and text, so all were read as text.")
     if markers := sorted(set(cells.filter(known.is_null()).unique().to_pylist()) - {"", "?"}):
@@ -94,6 +86,16 @@ def non_numeric_column(
             f"In {excerpt(name)}, {listing(markers)} was read as missing. --nominal keeps it."
         )
     return replace(column, remarks=remarks)
+
+
+def listed_column(
+    name: str, cells: arrow.Array, listed: Sequence[str], markers: Sequence[str] = MISSING_TEXT
+) -> Column:
+    """Return text whose labels the user has listed. They are labels, whatever they look like."""
+    codes, texts = coded_text(cells)
+    is_missing = [text.strip() in markers and text not in listed for text in texts]
+    codes = recoded(codes, np.where(is_missing, np.nan, np.arange(len(texts))))
+    return _with_spellings_merged(name, codes, texts, listed)
 
 
 def spelled_column(name: str, cells: arrow.Array, trained: Attribute | None) -> Column:
@@ -106,7 +108,8 @@ def spelled_column(name: str, cells: arrow.Array, trained: Attribute | None) -> 
         return label_column(name, codes, texts)
     is_numeric = trained is not None and trained.type != "date"
     if (values := _spelled_numbers(name, codes, trimmed, is_numeric)) is not None:
-        return number_column(name, values, is_text=True)
+        [attribute] = with_ids_marked([Attribute(name)], values[:, np.newaxis])
+        return Column(attribute, values)  # Even `fit` leaves out a counter that is held as text.
     places, words = arrow.coded(blanked(trimmed, MISSING_TEXT))
     return _as_dates(name, recoded(codes, places), words) or text_column(name, codes, texts)
 
@@ -152,22 +155,21 @@ def _are_typos(n_strays: int, n_cells: int) -> bool:
     return n_strays <= min(_MOST_TYPOS, math.ceil(n_cells / 20)) and 2 * n_strays < n_cells
 
 
-def _with_spellings_merged(name: str, codes: Floats, texts: list[str]) -> tuple[Floats, list[str]]:
-    """Recode labels that differ only by case or spacing as the commonest of them, with a note."""
-    counts = np.bincount(whole_codes(codes) + 1, minlength=len(texts) + 1)[1:]
-    spellings = defaultdict(list)
-    for code in np.flatnonzero(counts).tolist():
-        spellings[folded(texts[code])].append(code)
-    new_codes, merges = np.arange(len(texts)), []
-    for group in (group for group in spellings.values() if len(group) > 1):
-        usual = new_codes[group] = max(group, key=lambda code: (counts[code], texts[code]))
-        others = [texts[code] for code in group if texts[code] != texts[usual]]
-        merges += [f"{excerpt(other)} as {excerpt(texts[usual])}" for other in others]
+def _with_spellings_merged(
+    name: str, codes: Floats, texts: list[str], listed: Sequence[str] = ()
+) -> Column:
+    """Return text as labels, with each stray spelling read as the usual one."""
+    counts = np.bincount(whole_codes(codes) + 1, minlength=len(texts) + 1)[1:].tolist()
+    usual = usual_spellings(
+        name, {text: n for text, n in zip(texts, counts, strict=True) if n}, listed
+    )
+    column = label_column(name, codes, [usual.get(text, text) for text in texts])
+    merges = [f"{excerpt(stray)} as {excerpt(spelling)}" for stray, spelling in usual.items()]
     remark = (
         f"In {excerpt(name)}, spellings of one label were merged, reading "
         f"{', '.join(merges[:8])}{' and more' * (len(merges) > 8)}. --nominal keeps them apart."
     )
-    return recoded(codes, new_codes), [remark] if merges else []
+    return replace(column, remarks=[remark]) if merges else column
 
 
 def _as_dates(name: str, codes: Floats, texts: list[str]) -> Column | None:

@@ -1,8 +1,7 @@
 """Columns on their way into a `Table`, and the rules that all kinds of table share."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +12,7 @@ from ordframe.data.attribute import DEFAULT_DATE_FORMAT, Attribute
 from ordframe.data.dates import EARLIEST, LATEST
 from ordframe.data.labels import texts_as_labels, used_codes
 from ordframe.data.limits import check_cells
+from ordframe.data.row_ids import with_ids_marked
 from ordframe.data.table import Table
 from ordframe.errors import DataError, excerpt, listing
 
@@ -20,9 +20,6 @@ WEIGHT_COLUMN = "(weight)"
 """The column that holds row weights in a CSV or Parquet file."""
 
 _MOST_RARE_LABELS = 100
-_ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?id|id[ _.-].*|index|(row[ _.-]?)?(no|nr)\.?|row|#|unnamed: 0)|.*[a-z]I[Dd]|"
-)
 
 
 @dataclass(frozen=True)
@@ -33,21 +30,6 @@ class Column:
     values: Floats
     contents: list[str] | list[Table] | None = None
     remarks: list[str] = field(default_factory=list)
-
-
-def number_column(
-    name: str, values: Floats, *, is_named: bool = True, is_text: bool = False
-) -> Column:
-    """Return a numeric column. Row numbers are marked, since they give away a sorted class."""
-    is_id = (not is_named or bool(_ID_NAME.fullmatch(name))) and _can_number_rows(values)
-    is_ticket = is_text and _can_number_rows(values) and np.ptp(values) < 2 * len(values)
-    return Column(Attribute(name, is_id=bool(is_id or is_ticket)), values)
-
-
-def _can_number_rows(values: Floats) -> bool:
-    known = values[~np.isnan(values)]
-    are_distinct = len(np.unique(known)) == len(known) > max(2, len(values) / 2)
-    return are_distinct and bool((known == known.round()).all())
 
 
 def date_column(name: str, milliseconds: Floats) -> Column:
@@ -79,8 +61,10 @@ def text_column(name: str, codes: Floats, texts: Sequence[str]) -> Column:
     return label_column(name, codes, texts)
 
 
-def assemble(relation: str, columns: list[Column]) -> Table:
-    """Put columns side by side."""
+def assemble(
+    relation: str, columns: list[Column], *, finds_ids: bool = True, unnamed: Collection[str] = ()
+) -> Table:
+    """Put columns side by side. `unnamed` holds the made-up names of those that had none."""
     counts = Counter(column.attribute.name for column in columns)
     if repeated := [name for name, count in counts.items() if count > 1]:
         raise DataError(f"more than one column is named {listing(repeated)}. Rename the others.")
@@ -93,10 +77,12 @@ def assemble(relation: str, columns: list[Column]) -> Table:
         if column.attribute.name == WEIGHT_COLUMN:
             is_numeric = column.attribute.type == "numeric"
             weights = checked_weights(column.values if is_numeric else np.nan, len(weights))
+    attributes = [column.attribute for column in kept]
+    values = np.array([column.values for column in kept]).T
     return Table(
         relation,
-        [column.attribute for column in kept],
-        np.array([column.values for column in kept]).T,
+        with_ids_marked(attributes, values, unnamed) if finds_ids else attributes,
+        values,
         weights,
         {each.attribute.name: each.contents for each in kept if each.contents is not None},
         remarks=tuple(remark for column in kept for remark in column.remarks),

@@ -18,7 +18,8 @@ from ordframe.data.classes import Classes, lookalike_notes
 from ordframe.data.columns import checked_weights
 from ordframe.data.dialect import Dialect
 from ordframe.data.formats.arff import liac
-from ordframe.data.labels import Coded, whole_codes
+from ordframe.data.labels import Coded, label_text, texts_as_labels, whole_codes
+from ordframe.data.row_ids import with_ids_marked
 from ordframe.data.table import Table
 from ordframe.errors import DataError, UsageError, excerpt, listing
 from ordframe.runtime.files import FilePath
@@ -150,6 +151,27 @@ class Dataset(Table):
             )
         return self._with_column(replace(attribute, is_ranked=True), codes)
 
+    def with_kept(self, names: Iterable[str]) -> Self:
+        """Return the data with these columns as features, even if they look like IDs."""
+        data = self
+        for position in map(self.index, names):
+            attribute = self.attributes[position]
+            if attribute.type == "string":
+                texts = self.contents_of(attribute)
+                data = data._with_column(
+                    *texts_as_labels(attribute, self.values[:, position], texts)
+                )
+            attributes = list(data.attributes)
+            attributes[position] = replace(attributes[position], is_id=False, is_kept=True)
+            data = replace(data, attributes=attributes)
+        return data
+
+    def without_row_ids(self) -> Self:
+        """Return the data with no feature that only numbers the rows, as an ARFF file may have."""
+        marked = {each.name: each for each in with_ids_marked(self.features, self.X) if each.is_id}
+        attributes = [marked.get(each.name, each) for each in self.attributes]
+        return replace(self, attributes=attributes) if marked else self
+
     def aligned_to(
         self, features: Sequence[Attribute], target: Attribute, *, labelled: bool = True
     ) -> Self:
@@ -181,6 +203,7 @@ class Dataset(Table):
         *,
         order: Iterable[object] | None = None,
         weights: ArrayLike | None = None,
+        keep: Iterable[str] = (),
     ) -> "Dataset":
         """Return the columns of a pandas, polars or Arrow frame.
 
@@ -188,7 +211,9 @@ class Dataset(Table):
         """
         from ordframe.data.frames import read_frame
 
-        data = Dataset.of(read_frame(frame, Dialect()), target)
+        order = None if order is None else list(order)
+        table = read_frame(frame, Dialect(target=target, order=_texts(order)))
+        data = Dataset.of(table, target).with_kept(_names(keep))
         if weights is not None:
             data = replace(data, weights=checked_weights(weights, len(data)))
         return data if order is None else data.with_order(order)
@@ -230,6 +255,7 @@ def read(
     bins: int | None = None,
     binning: str = "width",
     ignore: Iterable[str] = (),
+    keep: Iterable[str] = (),
     ranked: Iterable[str] | Mapping[str, Iterable[object] | None] = (),
     parser: str = "ordframe",
     delimiter: str | None = None,
@@ -247,6 +273,7 @@ def read(
         bins: Cut a numeric target into this many classes, of equal "width" or "frequency" as
             `binning` says.
         ignore: Columns to leave out.
+        keep: Columns to use as features, even if they look like IDs.
         ranked: Nominal features whose labels are ordered: names, or {name: labels in order}.
         parser: "ordframe", or "liac-arff" to read ARFF as that library does.
         delimiter, decimal, header, sheet, nominal: Settle how a table is read; see `Dialect`.
@@ -256,19 +283,35 @@ def read(
     Raises:
         DataError: For a malformed file, with its name, the line and the offending text.
     """
+    order = None if order is None else list(order)
+    lists = ranked if isinstance(ranked, Mapping) else dict.fromkeys(_names(ranked))
     dialect = Dialect(
-        delimiter, decimal, header, sheet, _names(nominal), _names(ignore), list(expected)
+        delimiter=delimiter,
+        decimal=decimal,
+        header=header,
+        sheet=sheet,
+        nominal=_names(nominal),
+        ignore=_names(ignore),
+        expected=list(expected),
+        target=target,
+        order=_texts(order) if bins is None else [],
+        ranked={name: _texts(labels) for name, labels in lists.items()},
+        keep=_names(keep),
     )
-    data = Dataset.of(formats.read_table(path, parser, dialect), target)
+    data = Dataset.of(formats.read_table(path, parser, dialect), target).with_kept(dialect.keep)
     if dialect.ignore:
         data = data.without(dialect.ignore)
     if bins is not None:
         data = data.with_bins(bins, binning)
     if order is not None:
         data = data.with_order(order)
-    for name in _names(ranked):
-        data = data.with_ranked(name, ranked[name] if isinstance(ranked, Mapping) else None)
+    for name, labels in dialect.ranked.items():
+        data = data.with_ranked(name, labels or None)
     return data
+
+
+def _texts(labels: Iterable[object] | None) -> list[str]:
+    return [] if labels is None else list(map(label_text, labels))
 
 
 def _names(names: Iterable[str]) -> list[str]:

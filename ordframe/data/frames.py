@@ -13,23 +13,21 @@ import pyarrow as pa
 from ordframe.arrays import Floats, Ints
 from ordframe.data import arrow
 from ordframe.data.attribute import Attribute
-from ordframe.data.cells import spelled_column
+from ordframe.data.cells import listed_column, spelled_column
 from ordframe.data.columns import (
     Column,
     assemble,
     date_column,
     is_frame,
     label_column,
-    number_column,
     string_column,
     text_column,
 )
 from ordframe.data.dialect import Dialect
 from ordframe.data.labels import BOOLEANS, categories_as_labels, label_text, whole_codes
+from ordframe.data.numerals import LARGEST_EXACT
 from ordframe.data.table import Table
 from ordframe.errors import DataError, UsageError, excerpt
-
-_LARGEST_EXACT = 2.0**53
 
 
 class Factors(NamedTuple):
@@ -49,7 +47,9 @@ def read_frame(frame: Any, dialect: Dialect) -> Table:
             f"Expected a frame of pandas, polars or Arrow, not {type(frame).__name__}."
         )
     relation = frame.attrs.get("relation", "data") if is_pandas(frame) else "data"
-    return assemble(str(relation), frame_columns(frame, dialect))
+    return assemble(
+        str(relation), frame_columns(frame, dialect), finds_ids=not dialect.keeps_numbers
+    )
 
 
 def frame_columns(frame: Any, dialect: Dialect, texts: Collection[str] = ()) -> list[Column]:
@@ -63,15 +63,19 @@ def frame_columns(frame: Any, dialect: Dialect, texts: Collection[str] = ()) -> 
     floats = _pandas_floats(frame) if is_pandas(frame) else {}
     verbatim, unused = dialect.nominal_positions(names), dialect.unused_positions(names)
     expected = dialect.expected_by_position(names)
+    listed = dialect.listed_by_position(names)
 
     def column(at: int, name: str) -> Column:
         if at in floats and at not in verbatim:
-            return _numbers(name, floats[at], expected.get(at), dialect.keeps_numbers)
+            return _numbers(name, floats[at], expected.get(at))
         try:
             cells = _cells(frame, at)
             if at in verbatim and (name in texts or not pa.types.is_dictionary(cells.type)):
                 return label_column(name, *_coded_labels(cells))
-            if name in texts:
+            is_text = name in texts or cells.type in (pa.string(), pa.large_string())
+            if is_text and at in listed:
+                return listed_column(name, cells, listed[at], ["", "?"])
+            if is_text:
                 return spelled_column(name, cells, expected.get(at))
             return _typed_column(name, cells, expected.get(at), dialect.keeps_numbers)
         except DataError:
@@ -201,15 +205,14 @@ def _typed_column(
         return spelled_column(name, cells.cast(pa.large_string()), trained)
     values = _floats(cells)
     is_wanted = keeps_numbers if trained is None else trained.type == "numeric"
-    if pa.types.is_integer(kind) and not is_wanted and (np.abs(values) > _LARGEST_EXACT).any():
+    if pa.types.is_integer(kind) and not is_wanted and (np.abs(values) > LARGEST_EXACT).any():
         return text_column(name, *_coded_labels(cells))  # A float would round these long codes.
-    return _numbers(name, values, trained, keeps_numbers)
+    return _numbers(name, values, trained)
 
 
-def _numbers(name: str, values: Floats, trained: Attribute | None, keeps_numbers: bool) -> Column:
-    if trained and trained.type == "numeric" and trained.name == name:
-        return Column(trained, values)
-    return Column(Attribute(name), values) if keeps_numbers else number_column(name, values)
+def _numbers(name: str, values: Floats, trained: Attribute | None) -> Column:
+    is_as_trained = trained and trained.type == "numeric" and trained.name == name
+    return Column(trained if trained and is_as_trained else Attribute(name), values)
 
 
 def _coded_labels(cells: arrow.Array) -> tuple[Floats, list[str]]:

@@ -1,16 +1,19 @@
 """Labels: how a value is spelled as one, when two are the same, and columns of their codes."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ordframe.arrays import Floats, Ints
 from ordframe.data.attribute import Attribute
+from ordframe.data.numbered import numbering
 from ordframe.errors import UsageError, excerpt, listing
 
 Coded = tuple[Attribute, Floats]
@@ -20,6 +23,8 @@ BOOLEANS = ["False", "True"]
 MISSING_TEXT = ("", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
 # These can be labels too, as in None, Mild, Severe.
 MISSING_NUMBER = ("-", "--", "\u2013", "\u2014", ".", "na", "n.a.", "None", "missing")
+
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 
 
 def number_text(value: float) -> str:
@@ -32,9 +37,10 @@ def label_text(value: object) -> str:
     return number_text(float(value)) if isinstance(value, float | np.floating) else str(value)
 
 
-def folded(label: str) -> str:
+def folded(label: str, *, keeps_case: bool = False) -> str:
     """Return a label without its case, spacing, Unicode form and any final period."""
-    return "".join(unicodedata.normalize("NFKC", label).split()).casefold().removesuffix(".")
+    bare = "".join(unicodedata.normalize("NFKC", label).split()).removesuffix(".")
+    return bare if keeps_case else bare.casefold()
 
 
 def number_in(label: str) -> float | None:
@@ -43,6 +49,11 @@ def number_in(label: str) -> float | None:
         return float(label) if "_" not in label and math.isfinite(float(label)) else None
     except ValueError:
         return None
+
+
+def are_plain_numbers(labels: Sequence[str]) -> bool:
+    """Whether labels are different numbers, which a table may spell in its own way."""
+    return all(map(_PLAIN_NUMBER.fullmatch, labels)) and len(set(map(float, labels))) == len(labels)
 
 
 def places_in(labels: Sequence[str], known: Sequence[str]) -> Ints:
@@ -103,13 +114,15 @@ def numbers_as_labels(attribute: Attribute, column: Floats) -> Coded:
     distinct = np.unique(column[~np.isnan(column)]) + 0.0  # Adding 0 turns -0 into 0.
     labels = [number_text(value) for value in distinct]
     codes = np.where(np.isnan(column), np.nan, np.searchsorted(distinct, column))
-    return Attribute(attribute.name, "nominal", labels, attribute.weight), codes
+    return Attribute(
+        attribute.name, "nominal", labels, attribute.weight, attribute.has_order
+    ), codes
 
 
 def texts_as_labels(attribute: Attribute, codes: Floats, texts: Sequence[str]) -> Coded:
     """Return coded text as a nominal column of the labels that occur.
 
-    Labels that are all numbers come in ascending order. Others are sorted, and have no order.
+    Labels that are numbers, or are numbered, ascend. Others are sorted, and have no order.
     """
     labels = sorted({texts[code] for code in used_codes(codes)})
     ascending = _ascending(labels)
@@ -132,11 +145,14 @@ def categories_as_labels(
 
 
 def _ascending(labels: Sequence[str]) -> list[str] | None:
-    """Return labels in the order of their numbers, if each is a different number or a boolean."""
+    """Return labels in the order of their numbers, if each has a different one."""
     if set(labels) <= set(BOOLEANS):
         return sorted(labels)
-    numbers = set(map(number_in, labels)) - {None}
-    return sorted(labels, key=float) if len(numbers) == len(labels) else None
+    numbers: list[Any] = list(map(number_in, labels))
+    keys = numbering(labels) if None in numbers else numbers
+    if keys is None or len(set(keys)) < len(labels):
+        return None
+    return [label for _, label in sorted(zip(keys, labels, strict=True))]
 
 
 def _as_codes_of(nominal: Attribute, codes: Floats, texts: Sequence[str]) -> Floats:

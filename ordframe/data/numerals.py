@@ -1,5 +1,6 @@
 """Read a column of text as numbers, with a decimal point or a decimal comma."""
 
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -11,12 +12,18 @@ from ordframe.data import arrow
 
 MARKS = (".", ",")
 
+LARGEST_EXACT = 2.0**53
+"""Past this, a float cannot hold every whole number."""
+OPTIONS = r"[1-9]\d?(,[1-9]\d?)*"
+"""The numbers of the options that someone ticked in answer to a question."""
+
 _OTHER_MARK = {".": ",", ",": "."}
 _GAPS = " '\u00a0\u202f\u2019"
 _MINUS = "\u2212"
 _SIGNS = "%$€£¥"
 _UNIT = f"[ \u00a0]?[{_SIGNS}][ \u00a0]?"
 _FIRST_LOOK = 64
+_MOST_LISTS = 256
 
 
 def _pattern(mark: str) -> str:
@@ -34,6 +41,18 @@ def is_number(cells: arrow.Array, mark: str) -> Bools:
 def is_any_number(cells: arrow.Array) -> Bools:
     """Return which cells are numbers with either decimal mark."""
     return is_number(cells, ".") | is_number(cells, ",")
+
+
+def are_lists(cells: arrow.Array, *, ascending: bool) -> bool:
+    """Whether cells such as "1,3" could list the options that someone ticked."""
+    texts = cells.drop_null().unique().slice(0, _MOST_LISTS + 1).to_pylist()
+    if len(texts) > _MOST_LISTS or not all(re.fullmatch(OPTIONS, text) for text in texts):
+        return False
+    lists = [list(map(int, text.split(","))) for text in texts if "," in text]
+    if not ascending:
+        return bool(lists) and all(len(set(each)) == len(each) for each in lists)
+    are_halves = all(each[1:] == [5] for each in lists)
+    return len(lists) > 1 and not are_halves and all(each == sorted(set(each)) for each in lists)
 
 
 def readings(cells: arrow.Array, marks: tuple[str, ...]) -> dict[str, Floats]:

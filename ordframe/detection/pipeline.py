@@ -126,7 +126,7 @@ def _observations(data: Any, y: Any) -> Observations:
         raise UsageError("A Dataset holds its own classes. Call detect(data), without y.")
     if not isinstance(data, Dataset) and y is None:
         raise UsageError("detect needs the classes: call detect(X, y), or pass a Dataset.")
-    return Observations.of(data, y)
+    return Observations.of(data.without_row_ids() if isinstance(data, Dataset) else data, y)
 
 
 def _check_enough(rows: Observations) -> None:

@@ -117,7 +117,7 @@ def load(data: Any, order: Any, expected: Sequence[Attribute] = ()) -> Dataset:
     """Return a `Dataset`, or that of a file, with its classes in `order` if that lists them."""
     listed = listed_in(order)
     if isinstance(data, str | os.PathLike):
-        data = read(data, expected=expected)
+        return read(data, order=listed or None, expected=expected)
     if not isinstance(data, Dataset):
         raise UsageError(
             f"The data must be a Dataset or a file's path, not {type(data).__name__}. "

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from ordframe.errors import DataError, UsageError, one_line
 from ordframe.learner import BaseLearner
@@ -10,7 +11,9 @@ from ordframe.persistence.state import Reader, Writer, summary
 from ordframe.runtime.files import FilePath, atomic_write
 from ordframe.specs import describe
 
-__all__ = ["load", "save", "summary"]
+__all__ = ["load", "read_summary", "save", "summary"]
+
+_SUMMARY_KEYS = ("model", "target", "classes", "has_order", "features", "ordframe_version")
 
 
 def save(model: BaseLearner, path: FilePath, *, trusted: Iterable[str] = ()) -> None:
@@ -56,6 +59,15 @@ def load(path: FilePath, *, trusted: Iterable[str] = ()) -> BaseLearner:
             raise damaged(fault) from fault
     except DataError as error:
         raise DataError(f"{path}: {error}") from error.__cause__
+
+
+def read_summary(path: FilePath) -> dict[str, Any]:
+    """Return what `summary` said of the model in a file. It needs none of the model's plugins."""
+    try:
+        header = read_archive(Path(path).expanduser()).header
+        return {key: header[key] for key in _SUMMARY_KEYS}
+    except (DataError, KeyError) as error:
+        raise DataError(f"{path}: {error if isinstance(error, DataError) else damaged()}") from None
 
 
 def _restore(archive: Archive, trusted: Iterable[str]) -> BaseLearner:

@@ -99,6 +99,15 @@ def print_info(facts: Mapping[str, Any]) -> None:
         say(note)
 
 
+def print_model(facts: Mapping[str, Any]) -> None:
+    """Print what a model file predicts, and the columns that it needs."""
+    say(f"A model file: {facts['model']}, saved by ordframe {facts['ordframe_version']}", "bold")
+    classes = (" < " if facts["has_order"] else ", ").join(facts["classes"])
+    say(f"It predicts {facts['target']} ({classes}) from these columns.")
+    rows = [[each["name"], each["type"], _values(each)] for each in facts["features"]]
+    _print_table(["Attribute", "Type", "Values"], rows, left=3)
+
+
 def _values(column: Mapping[str, Any]) -> str:
     if labels := column.get("labels"):
         return ", ".join(labels[:_MOST_LABELS]) + (", ..." if len(labels) > _MOST_LABELS else "")

@@ -70,11 +70,12 @@ def load_model(path: Path, class_name: str, class_column: str | None) -> BaseLea
 
 def _read(path: Path, expected: list[Attribute]) -> Dataset:
     try:
-        return read(path, expected=expected)
+        data = read(path, expected=expected)
     except DataError as error:
         if " --" not in str(error):
             raise
         raise DataError(f"{error} Such options go to `ordframe convert IN OUT.arff`.") from None
+    return data.with_kept(each.name for each in data.attributes if each.is_id)  # As Weka does.
 
 
 def _labels_by_first_appearance(data: Dataset) -> Dataset:
@@ -83,7 +84,7 @@ def _labels_by_first_appearance(data: Dataset) -> Dataset:
         return data
     attributes, values = list(data.attributes), data.values.copy()
     for at, attribute in enumerate(data.attributes):
-        if not attribute.has_order:
+        if attribute.type == "nominal" and not attribute.has_order:
             seen = dict.fromkeys(values[~np.isnan(values[:, at]), at].tolist())
             order = [attribute.labels[int(code)] for code in seen]
             listed, values[:, at] = (

@@ -1,11 +1,14 @@
 """pandas, Parquet, Excel and liac-arff."""
 
 from datetime import UTC, datetime
+from decimal import Decimal
 
 import arff
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import ordframe as of
@@ -73,6 +76,35 @@ def test_parquet_from_pandas_keeps_the_order_and_drops_the_index(frame, tmp_path
     assert (data.classes, data.rows()[:2]) == (GRADES, FIRST_ROWS)
 
 
+def test_a_named_index_in_parquet_is_no_column_unless_it_is_asked_for(frame, tmp_path):
+    indexed, file = frame.iloc[:, ::-1].set_index("shop"), tmp_path / "t.parquet"
+    indexed.to_parquet(file)
+    data = of.read(file)
+    assert data.attributes == of.Dataset.from_pandas(indexed).attributes
+    assert "index of a pandas frame: 'shop'" in data.notes[0]
+    assert of.read(file, keep=["shop"]).features[0].name == "shop"
+    assert of.read(file, target="shop").classes == ["north"]
+
+
+@pytest.mark.parametrize(
+    ("categories", "options"), [(["c", "b", "a"], {"use_dictionary": False}), ([3, 2, 1], {})]
+)
+def test_an_order_that_parquet_has_lost_is_not_made_up(tmp_path, categories, options):
+    y = pd.Categorical.from_codes([1, 2, 0], categories, ordered=True)
+    pd.DataFrame({"x": 0.5, "y": y}).to_parquet(tmp_path / "t.parquet", **options)
+    data = of.read(tmp_path / "t.parquet")
+    data.write(tmp_path / "t.arff")
+    assert not data.has_order
+    assert not of.read(tmp_path / "t.arff").has_order
+    assert of.read(tmp_path / "t.parquet", order=categories).y.tolist() == [1, 2, 0]
+
+
+def test_a_decimal_is_the_nearest_float(tmp_path):
+    numbers = pa.array([Decimal(3), Decimal("0.00007"), None], pa.decimal128(18, 5))
+    pq.write_table(pa.table({"x": numbers}), tmp_path / "t.parquet")
+    assert of.read(tmp_path / "t.parquet").column("x") == [3, 0.00007, None]
+
+
 def test_pandas_reads_the_order_from_parquet(samples, tmp_path):
     of.read(samples / "mixed.arff").write(tmp_path / "t.parquet")
     rating = pd.read_parquet(tmp_path / "t.parquet")["rating"]
@@ -125,6 +157,77 @@ def test_decimal_commas_stored_as_text_ask_for_the_mark(tmp_path):
     with pytest.raises(of.DataError, match="--decimal"):
         of.read(path)
     assert of.read(path, decimal=",").rows() == [[1.5, 0.25], [2.5, 1]]
+
+
+def test_merged_cells_are_filled_in(tmp_path):
+    index = pd.MultiIndex.from_product([["north", "south"], [2023, 2024]], names=["site", "year"])
+    frame = pd.DataFrame({"x": [1.5, 2.5, 3.5, 4.5], "y": [1, 2, 1, 2]}, index)
+    frame.to_excel(tmp_path / "t.xlsx")
+    assert of.read(tmp_path / "t.xlsx").rows() == frame.reset_index().to_numpy().tolist()
+    frame.unstack().to_excel(tmp_path / "wide.xlsx")
+    wide = of.read(tmp_path / "wide.xlsx", header=2).select(["x 2023", "x 2024", "y 2024"])
+    assert wide.rows()[-2:] == [[1.5, 2.5, 2], [3.5, 4.5, 2]]
+
+
+def edited(path, change):
+    book = openpyxl.load_workbook(
+        workbook(path, s=[["x", "z", "y"], [1, 2, "a"], [3, 4, "b"], [5, 6, "a"]])
+    )
+    change(book["s"])
+    book.save(path)
+    return path
+
+
+def test_a_merged_title_is_no_header(tmp_path):
+    def add_title(sheet):
+        sheet.insert_rows(1)
+        sheet["A1"] = "Sales"
+        sheet.merge_cells("A1:C1")
+
+    assert of.read(edited(tmp_path / "t.xlsx", add_title)).column("z") == [2, 4, 6]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("#DIV/0!", "cell B3 holds the error '#DIV/0!'"),
+        ("=A3+1", "formula in cell B3 has no stored"),
+    ],
+)
+def test_a_cell_without_a_value_is_named(tmp_path, content, message):
+    path = edited(tmp_path / "t.xlsx", lambda sheet: sheet.cell(3, 2, content))
+    with pytest.raises(of.DataError, match=message):
+        of.read(path)
+    assert of.read(path, ignore=["z"]).column("x") == [1, 3, 5]
+
+
+def test_not_available_is_missing_with_its_cell(tmp_path):
+    data = of.read(edited(tmp_path / "t.xlsx", lambda sheet: sheet.cell(3, 2, "#N/A")))
+    assert (data.column("z"), "from B3" in data.notes[-1]) == ([2, None, 6], True)
+
+
+def test_what_is_hidden_is_passed_over_with_a_note(tmp_path):
+    def hide(sheet):
+        sheet.column_dimensions["C"].hidden = sheet.row_dimensions[3].hidden = True
+        first = sheet.parent.worksheets[0]
+        for row in ["a", "b"], [7, 8]:
+            first.append(row)
+        sheet.parent.active, first.sheet_state = 1, "hidden"
+
+    path = edited(tmp_path / "t.xlsx", hide)
+    data = of.read(path)
+    assert data.rows() == [[1, 2], [5, 6]]
+    assert all(part in " ".join(data.notes) for part in ("1 row", "columns: 'y'", "over: 'Sheet'"))
+    assert of.read(path, target="y").classes == ["a"]
+    assert of.read(path, sheet="Sheet").rows() == [[7, 8]]
+
+
+def test_rows_that_a_filter_hides_are_read(tmp_path):
+    def filter_rows(sheet):
+        sheet.auto_filter.ref, sheet.row_dimensions[3].hidden = "A1:C4", True
+        sheet.auto_filter.add_filter_column(2, ["a"])
+
+    assert of.read(edited(tmp_path / "t.xlsx", filter_rows)).column("x") == [1, 3, 5]
 
 
 def test_a_far_off_cell_is_refused_before_the_sheet_is_laid_out(tmp_path):

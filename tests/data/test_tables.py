@@ -43,6 +43,15 @@ SAVED = {
     "dash": CLEAN.replace("\n,", "\n-,"),
     "dashes for units": CLEAN.replace("grade\n", "grade\n-,-,-\n"),
     "a rule": CLEAN.replace(",", "|").replace("grade\n", "grade\n---:|---|---\n"),
+    "units": CLEAN.replace("grade\n", "grade\nsquare metres,,\n"),
+    "questions and import IDs": CLEAN.replace(
+        "grade\n",
+        'grade\nHow large?,shop,"Good, or not?"\n"{""Id"":1}","{""Id"":2}","{""Id"":3}"\n',
+    ),
+    "lined up with spaces": CLEAN.replace("\n,", "\nNA,")
+    .replace(",", "   ")
+    .replace("\n", " \n  "),
+    "single spaces": CLEAN.replace("\n,", "\n?,").replace(",", " "),
     "minus sign": CLEAN.replace("-", "\u2212"),
 }
 
@@ -87,7 +96,8 @@ def test_encodings_and_endings(read, encoding):
         ('a,b\n1,x\n2,"y\n3,x\n', "line 3: a quote .* is never closed"),
         ('a,b\n1,x\n2,"y\n3,"x"\n', "line 3: a quote .* is never closed"),
         ("shop,n,grade\nn,1,x\ns,2,y\nTotal,3,\n", "line 4: 'Total' looks like a row of totals"),
-        ("a,b,c\n(cm),(kg),\n1,2,x\n3,4,y\n5,6,x\n", r"line 2: '\(cm\)'"),
+        ("a,b\noops,x\n1.5,x\n2.5,y\n3.5,y\n", "line 2: 'oops'"),
+        ("a,b\n3 kg,z\n1.5,x\n2.5,y\n3.5,y\n", "line 2: '3 kg'"),
         ("a,b\nu,x\nv,y\na,b\nu,y\n", "line 4: 'a,b' repeats the column names"),
         ("typo,u,low\n2,u,low\n3,v,high\n", "line 1: .* looks like data"),
         ("-,u,low\n2,u,low\n3,v,high\n", "line 1: .* looks like data"),

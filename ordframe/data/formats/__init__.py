@@ -5,7 +5,9 @@ Each format is imported when it is needed, so that a small ARFF file loads no Py
 
 import gzip
 import re
+import zipfile
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from ordframe.data.dialect import Dialect
 from ordframe.data.formats.arff.liac import parse_with_liac
 from ordframe.data.formats.arff.reader import parse_arff
 from ordframe.data.formats.text import read_text
+from ordframe.data.limits import MAX_BYTES, expansion_limit
 from ordframe.data.table import Table
 from ordframe.errors import DataError, UsageError, unknown_name
 from ordframe.runtime.files import FilePath, atomic_write
@@ -21,6 +24,27 @@ _ARFF_PARSERS = {"ordframe": parse_arff, "liac-arff": parse_with_liac}
 _ARFF_START = re.compile(r"(?:\s++|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _PARQUET = (".parquet", ".pq")
+_UNREAD = {
+    ending: f"{name} ({ending})"
+    for name, endings in {
+        "Archive": ".7z .bz2 .tar .xz .zip",
+        "Arrow": ".arrow .feather",
+        "Database": ".db .mdb .sqlite",
+        "HDF5": ".h5 .hdf5",
+        "JSON": ".json .jsonl",
+        "MATLAB": ".mat",
+        "NumPy": ".npy .npz",
+        "Old or binary Excel": ".xls .xlsb",
+        "OpenDocument": ".ods",
+        "Pickle": ".joblib .pickle .pkl",
+        "R": ".rda .rdata .rds",
+        "SAS": ".sas7bdat .xpt",
+        "SPSS": ".por .sav .zsav",
+        "Stata": ".dta",
+        "Weka's own": ".model .xrff",
+    }.items()
+    for ending in endings.split()
+}
 
 
 def read_table(path: FilePath, parser: str, dialect: Dialect) -> Table:
@@ -38,6 +62,16 @@ def read_table(path: FilePath, parser: str, dialect: Dialect) -> Table:
         raise DataError(f"{path}: {error}") from None
 
 
+def is_model_file(path: FilePath) -> bool:
+    """Return whether a file is one of ordframe's models, whatever its name."""
+    file = Path(path).expanduser()
+    if not (file.is_file() and zipfile.is_zipfile(file)):
+        return False
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
+        return "model.json" in archive.namelist()
+    return False
+
+
 def _parse(file: Path, parser: str, dialect: Dialect) -> Table:
     name, ending = _unpacked(file).stem, _unpacked(file).suffix.lower()
     if ending in _PARQUET:
@@ -48,8 +82,10 @@ def _parse(file: Path, parser: str, dialect: Dialect) -> Table:
         from ordframe.data.formats.excel import read_excel
 
         return read_excel(file, name, dialect)
-    if ending in (".xls", ".ods", ".json", ".zip", ".xrff"):
-        raise DataError(f"{ending} files are not read. Save the table as .csv or .xlsx.")
+    if is_model_file(file):
+        raise DataError("this is a model file, not data. Apply it with `ordframe predict`.")
+    if ending in _UNREAD:
+        raise DataError(f"{_UNREAD[ending]} files are not read. Save the table as .csv or .xlsx.")
     text = read_text(file)
     if ending == ".arff" or _ARFF_START.match(text):
         return _ARFF_PARSERS[parser](text)
@@ -86,12 +122,21 @@ def write_table(data: Table, path: FilePath, sparse: bool) -> list[str]:
 
 
 def _write_blocks(path: FilePath, blocks: Iterable[bytes], is_packed: bool) -> None:
+    """Write a text file within the limits of reading, so that it can be read back."""
+    size = packed_size = 0
     with atomic_write(path) as stream:
-        if is_packed:
-            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0) as packed:
-                packed.writelines(blocks)
-        else:
-            stream.writelines(blocks)
+        for block in blocks:
+            size += len(block)
+            if size > MAX_BYTES:
+                raise DataError(
+                    f"Cannot write {path}: it would pass the limit of {MAX_BYTES // 10**9} GB, and "
+                    "could not be read back. Write Parquet, or ARFF with --sparse."
+                )
+            content = gzip.compress(block, 6, mtime=0) if is_packed else block
+            # A table of zeros can shrink further than a file that is read may expand.
+            if is_packed and size > expansion_limit(packed_size + len(content)):
+                content = gzip.compress(block, 0, mtime=0)
+            packed_size += stream.write(content)
 
 
 def _unpacked(file: Path) -> Path:

@@ -21,8 +21,9 @@ from ordframe.data.frames import frame_columns
 from ordframe.data.labels import column_position, recoded
 from ordframe.data.limits import check_cells, check_expansion
 from ordframe.data.table import Table
-from ordframe.errors import DataError, excerpt
+from ordframe.errors import DataError, excerpt, listing
 
+_UNNAMED_INDEX = "__index_level_"
 _HEADER_KEY = b"ordframe.arff_header.v1"
 
 
@@ -56,17 +57,20 @@ def _array(data: Table, attribute: Attribute) -> arrow.Array:
 
 
 def read_parquet(path: Path, relation: str, dialect: Dialect) -> Table:
-    """Return a Parquet file's table, without any pandas index that has no name."""
+    """Return a Parquet file's table. As in a frame, a pandas index is no column."""
     try:
-        table, texts = _read_table(path)
-        header = _stored_header(table.schema)
+        table, texts, unordered = _read_table(path)
+        table, notes = _without_index(table, dialect)
+        header, names = _stored_header(table.schema), table.schema.names
         declared = {each.name: each for each in header.attributes} if header else {}
         for name in dialect.nominal:
-            declared.pop(table.schema.names[column_position(name, table.schema.names)], None)
+            declared.pop(names[column_position(name, names)], None)
         columns = [
-            _as_declared(column, cells, declared.get(column.attribute.name))
-            for column, cells in zip(
-                frame_columns(table, dialect, texts), table.columns, strict=True
+            _as_declared(
+                _without_order(column) if name in unordered else column, cells, declared.get(name)
+            )
+            for name, column, cells in zip(
+                names, frame_columns(table, dialect, texts), table.columns, strict=True
             )
         ]
     except PermissionError:
@@ -75,11 +79,13 @@ def read_parquet(path: Path, relation: str, dialect: Dialect) -> Table:
         raise DataError(
             f"this is not sound Parquet ({excerpt(str(error))}). Save it again."
         ) from None
-    return assemble(header.relation if header else relation, columns)
+    return assemble(
+        header.relation if header else relation, columns, finds_ids=not header
+    ).remarking(*notes)
 
 
-def _read_table(path: Path) -> tuple[pa.Table, list[str]]:
-    """Return the table, and the names of its columns that are plain text and not categories."""
+def _read_table(path: Path) -> tuple[pa.Table, list[str], set[str]]:
+    """Return the table, its columns of plain text, and those that have lost their order."""
     with pq.ParquetFile(path) as file:
         schema, metadata = file.schema_arrow, file.metadata
     groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
@@ -90,11 +96,51 @@ def _read_table(path: Path) -> tuple[pa.Table, list[str]]:
     with pq.ParquetFile(path, read_dictionary=texts) as file:
         table = file.read()
     table.validate(full=True)
-    return table.select([at for at, name in enumerate(schema.names) if not _is_index(name)]), texts
+    return table, texts, _lost_orders(schema, groups)
 
 
-def _is_index(name: str) -> bool:
-    return name.startswith("__index_level_")
+def _lost_orders(schema: pa.Schema, groups: list[Any]) -> set[str]:
+    """Return the ordered categoricals whose order the file does not hold.
+
+    Parquet keeps it only in the dictionary page of a column of text.
+    """
+    described = (schema.pandas_metadata or {}).get("columns", [])
+    lost = {each["field_name"] for each in described if (each.get("metadata") or {}).get("ordered")}
+    ordered = {field.name for field in schema if getattr(field.type, "ordered", False)}
+    chunks = (
+        group.column(at)
+        for group in groups[: 1 if ordered else 0]
+        for at in range(group.num_columns)
+    )
+    in_no_dictionary = {chunk.path_in_schema for chunk in chunks if not chunk.has_dictionary_page}
+    return (lost - ordered) | (ordered & in_no_dictionary)
+
+
+def _without_order(column: Column) -> Column:
+    attribute = replace(column.attribute, has_order=False, is_ranked=False)
+    remark = f"The file marks {excerpt(attribute.name)} as ordered, but has not kept the order."
+    return replace(column, attribute=attribute, remarks=[*column.remarks, remark])
+
+
+def _without_index(table: pa.Table, dialect: Dialect) -> tuple[pa.Table, list[str]]:
+    """Leave out the columns of a pandas index, but put any that the user names first."""
+    names, stored = (
+        table.schema.names,
+        (table.schema.pandas_metadata or {}).get("index_columns", []),
+    )
+    index = [
+        at for at, name in enumerate(names) if name in stored or name.startswith(_UNNAMED_INDEX)
+    ]
+    asked = dialect.named_positions(names)
+    kept = [
+        *(at for at in index if at in asked),
+        *(at for at in range(len(names)) if at not in index),
+    ]
+    left_out = [
+        names[at] for at in index if at not in asked and not names[at].startswith(_UNNAMED_INDEX)
+    ]
+    note = f"Left out, as the index of a pandas frame: {listing(left_out)}. --keep reads it."
+    return table.select(kept), [note] if left_out else []
 
 
 def _stored_header(schema: pa.Schema) -> Header | None:

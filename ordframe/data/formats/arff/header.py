@@ -27,6 +27,9 @@ class Header:
     end: int
     """The position in the text just after the @data keyword."""
     last_line: int
+    inputs: list[str]
+    outputs: list[str]
+    """The KEEL repository's dialect names the features and the target. ARFF itself does not."""
 
 
 def parse_header(text: str) -> Header:
@@ -45,6 +48,7 @@ class _Parser:
         self._line = ""
         self._line_start = 0
         self.line_number = 0
+        self._roles: dict[str, list[str]] = {"@input": [], "@output": []}
 
     def header(self) -> Header:
         tokens = self._next_statement("@relation")
@@ -53,7 +57,9 @@ class _Parser:
         attributes = self._attributes("@data", depth=0)
         keyword = _DATA_KEYWORD.search(self._text, self._line_start)
         assert keyword  # The attributes end at the line that begins with it.
-        return Header(unquote(tokens[1]), attributes, keyword.end(), self.line_number)
+        return Header(
+            unquote(tokens[1]), attributes, keyword.end(), self.line_number, *self._roles.values()
+        )
 
     def _next_statement(self, *keywords: str) -> list[str]:
         for match in self._lines:
@@ -61,6 +67,12 @@ class _Parser:
                 self.line_number += 1
             self._line, self._line_start = match[1], match.start()
             if tokens := tokenize(self._line):
+                if (
+                    "@data" in keywords
+                    and (role := tokens[0].lower().removesuffix("s")) in self._roles
+                ):
+                    self._roles[role] += map(unquote, tokens[1:])
+                    continue
                 if tokens[0].lower() not in keywords:
                     raise self._error(f"expected {' or '.join(keywords)}")
                 return tokens
@@ -80,13 +92,17 @@ class _Parser:
         return list(attributes.values())
 
     def _attribute(self, name: str, kind: str, rest: list[str], depth: int) -> Attribute:
-        match unquote(kind).lower():
+        has_order = not self._line.rstrip().endswith(NO_ORDER_COMMENT)
+        match unquote(kind).lower().partition("[")[0]:
             case "numeric" | "real" | "integer":
                 # A range such as [0,10] may follow. Weka does not hold values to it.
-                numeric = Attribute(name, is_id=self._line.rstrip().endswith(ID_COMMENT))
+                is_id = (
+                    self._line.rstrip().removesuffix(f" {NO_ORDER_COMMENT}").endswith(ID_COMMENT)
+                )
+                numeric = Attribute(name, has_order=has_order, is_id=is_id)
                 return _weighted(numeric, rest[rest.index("{") :] if "{" in rest else [])
             case "{":
-                return self._nominal(name, rest)
+                return self._nominal(name, rest, has_order)
             case "string":
                 return _weighted(Attribute(name, "string"), rest)
             case "date":
@@ -101,7 +117,7 @@ class _Parser:
             "{a,list,of,labels}, and put a name with spaces in quotes."
         )
 
-    def _nominal(self, name: str, tokens: list[str]) -> Attribute:
+    def _nominal(self, name: str, tokens: list[str], has_order: bool) -> Attribute:
         if "}" not in tokens or "{" in tokens[: (end := tokens.index("}"))]:
             raise self._error("the labels must end with } on the same line")
         labels = [unquote(token) for token in tokens[:end]]
@@ -110,7 +126,6 @@ class _Parser:
                 f"the label {listing(repeated)} is declared twice for {excerpt(name)}. "
                 "Remove one, or put labels with spaces in quotes."
             )
-        has_order = not self._line.rstrip().endswith(NO_ORDER_COMMENT)
         return _weighted(Attribute(name, "nominal", labels, has_order=has_order), tokens[end + 1 :])
 
     def _date(self, name: str, tokens: list[str]) -> Attribute:

@@ -6,26 +6,31 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv as arrow_csv
 
-from ordframe.arrays import Ints
+from ordframe.arrays import Floats, Ints
 from ordframe.data import arrow
 from ordframe.data.dialect import Dialect
-from ordframe.data.limits import check_cells
+from ordframe.data.formats.delimited.bulk import Cells, read_in_bulk
+from ordframe.data.limits import MAX_CELLS, check_row_count
 from ordframe.data.spreadsheet_text import from_text
 from ordframe.errors import DataError, UsageError, at_line, counted, excerpt
 
 # On a tie the earlier one wins: a comma is the likeliest to stand inside a cell.
 _DELIMITERS = "\t;|,"
 _SAMPLE_ROWS = 200
+_LEAST_SAMPLE_ROWS = 12
+_SAMPLE_CELLS = 50_000
+_SAMPLE_CHARACTERS = 2_000_000
 _BLOCK_CELLS = 500_000
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _NUMBER_START = re.compile(r"\W*\d")
+_SPACES = re.compile(r"""("[^"\r\n]*")|(?<![^\r\n])( +)|( +)(?![^\r\n])| +""")
 _EXCEL_HINT = re.compile(r"sep=(.)[\r\n]")
 
 
@@ -40,11 +45,15 @@ class Grid:
     header_line: int
     delimiter: str
     remarks: tuple[str, ...]
+    numbers: dict[int, Floats]
+    """By position, the columns that are parsed already. `columns` has only their first cells."""
+    decimal: str | None
+    """The decimal mark, if those numbers prove it."""
 
-    @property
+    @cached_property
     def titles(self) -> list[str]:
         """The names that users know the columns by, which are never empty."""
-        return [from_text(name) or f"column {at + 1}" for at, name in enumerate(self.names)]
+        return _titles(self.names)
 
 
 @dataclass(frozen=True)
@@ -61,62 +70,80 @@ class _Record:
 
     @property
     def n_filled(self) -> int:
-        return sum(bool(cell.strip()) for cell in self.cells)
+        return sum(map(bool, map(str.strip, self.cells)))
 
 
 def find_grid(text: str, dialect: Dialect) -> Grid:
     """Cut delimited text into cells."""
     delimiter = _delimiter(text, dialect.delimiter)
-    header, first, width = _find_header(_records(text, delimiter), dialect)
-    body = _body(text, delimiter, first, width) if first else _stack(iter(()), width)
-    return _grid(header, width, body, delimiter, _title(text[: header.start], delimiter))
+    if delimiter == " " and _is_lined_up(text[:_SAMPLE_CHARACTERS]):
+        text, delimiter = _with_tabs(text), "\t"
+    header, below, names = _find_header(_records(text, delimiter), dialect)
+    body = _body(text, delimiter, below, names, dialect) if below else _stack(iter(()), len(names))
+    return _grid(header, names, body, delimiter, _title(text[: header.start], delimiter))
 
 
 def grid_of_rows(rows: Iterable[list[str]], dialect: Dialect) -> Grid:
     """Find the table among rows of cells that are all of one length, as a sheet's are."""
     numbered = (_Record(cells, line, line, line + 1) for line, cells in enumerate(rows, 1))
     records = [record for record in numbered if record.extent]
-    header, _, width = _find_header(iter(records), dialect)
-    body = _stack((record for record in records if record.start >= header.end), width)
+    header, _, names = _find_header(iter(records), dialect)
+    body = _stack((record for record in records if record.start >= header.end), len(names))
     title = " ".join(records[0].cells).strip() if records[0].line < header.line else ""
-    return _grid(header, width, body, ",", title)
+    return _grid(header, names, body, ",", title)
 
 
 def _find_header(
     records: Iterator[_Record], dialect: Dialect
-) -> tuple[_Record, _Record | None, int]:
-    """Return the row of names, the first row of data if there is one, and the number of columns."""
-    sample = list(islice(records, _SAMPLE_ROWS + max(dialect.header or 0, 0)))
+) -> tuple[_Record, list[_Record], list[str]]:
+    """Return the row of names, the first rows of data, and the name of each column."""
+    sample = _sample(records, after_line=dialect.header or 0)
     if not sample:
         raise DataError("the table is empty. It needs a row of column names, then the data.")
     header = _header(sample, dialect.header)
     below = [record for record in sample if record.start >= header.end]
     # A column may have cells but no name; it is there if most rows reach it.
     usual = _commonest([len(record.cells) for record in below] or [0])
-    width = max(usual, header.extent)
-    return header, next(iter(below), None), min(len(header.cells), width)
+    return header, below, [cell.strip() for cell in header.cells[: max(usual, header.extent)]]
 
 
 def _grid(
-    header: _Record, width: int, body: tuple[list[arrow.Array], Ints], delimiter: str, title: str
+    header: _Record, names: list[str], body: tuple[Cells, Ints], delimiter: str, title: str
 ) -> Grid:
-    names = [cell.strip() for cell in header.cells[:width]]
+    """Remove the spaces around cells, and the rows that then hold nothing."""
+    (texts, numbers, decimal), lines = body
+    columns = [
+        each if at in numbers else pc.utf8_trim_whitespace(each) for at, each in enumerate(texts)
+    ]
+    if not numbers:
+        is_filled = np.zeros(len(lines), dtype=bool)
+        for column in columns:
+            is_filled |= arrow.to_numpy(pc.binary_length(column), np.int64) > 0
+        if not is_filled.all():
+            filled = arrow.from_numpy(np.flatnonzero(is_filled))
+            columns, lines = [column.take(filled) for column in columns], lines[is_filled]
     remark = (
         f"The column names are on line {header.line}; the text above them ({excerpt(title)}) "
         "was skipped."
     )
-    return Grid(names, *_trimmed(*body), header.line, delimiter, (remark,) * bool(title))
+    remarks = (remark,) if title else ()
+    return Grid(names, columns, lines, header.line, delimiter, remarks, numbers, decimal)
 
 
-def _trimmed(columns: list[arrow.Array], lines: Ints) -> tuple[list[arrow.Array], Ints]:
-    """Remove the spaces around cells, and the rows that then hold nothing."""
-    columns = [pc.utf8_trim_whitespace(column) for column in columns]
-    is_filled = np.zeros(len(lines), dtype=bool)
-    for column in columns:
-        is_filled |= arrow.to_numpy(pc.binary_length(column), np.int64) > 0
-    if not is_filled.all():
-        columns = [column.take(arrow.from_numpy(np.flatnonzero(is_filled))) for column in columns]
-    return columns, lines[is_filled]
+def _titles(names: list[str]) -> list[str]:
+    return [from_text(name) or f"column {at + 1}" for at, name in enumerate(names)]
+
+
+def _sample(records: Iterator[_Record], after_line: int = 0) -> list[_Record]:
+    """Return the first rows: fewer of them in a wide table, but always those up to a given line."""
+    sample, n_rows, n_cells = [], 0, 0
+    for record in records:
+        sample.append(record)
+        if record.line > after_line:
+            n_rows, n_cells = n_rows + 1, n_cells + len(record.cells)
+        if n_rows >= (_SAMPLE_ROWS if n_cells < _SAMPLE_CELLS else _LEAST_SAMPLE_ROWS):
+            break
+    return sample
 
 
 def _title(above: str, delimiter: str) -> str:
@@ -178,15 +205,46 @@ def _delimiter(text: str, given: str | None) -> str:
         return delimiter
     if (hint := _EXCEL_HINT.match(text)) and hint[1] in _DELIMITERS:
         return hint[1]
-    scores = {delimiter: _rows_of_equal_width(text, delimiter) for delimiter in _DELIMITERS}
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
+    start = text[:_SAMPLE_CHARACTERS]
+    scores = {each: _equal_rows(start, each) for each in _DELIMITERS if each in start}
+    if any(scores.values()):
+        return max(scores, key=scores.__getitem__)
+    return " " if _is_spaced(start) else ","
 
 
-def _rows_of_equal_width(text: str, delimiter: str) -> int:
-    widths = []
-    with suppress(DataError):  # The rows before a fault still count.
-        for record in islice(_records(text, delimiter), _SAMPLE_ROWS):
+def _is_spaced(text: str) -> bool:
+    """Whether spaces part the columns, and are not just those in one column of labels."""
+    rows = [record.cells for record in _sample(_records(_with_tabs(text), "\t"))]
+    widths = {len(row) for row in rows[len(rows) // 2 :]}
+    if len(widths) != 1 or widths == {1}:
+        return False
+    n_numbers = sum(map(bool, map(_NUMBER_START.match, rows[-1])))
+    # "5 stars" under the one name "rating" is a label.
+    return n_numbers > 1 or (n_numbers == 1 and len(rows[0]) in widths)
+
+
+def _is_lined_up(text: str) -> bool:
+    """Whether a run of spaces is one delimiter, and not a sign of empty cells."""
+    tabbed = _with_tabs(text)
+    return tabbed != text.replace(" ", "\t") and _equal_rows(tabbed, "\t") >= _equal_rows(text, " ")
+
+
+def _with_tabs(text: str) -> str:
+    """Return columns that are lined up with spaces as cells with one tab between them."""
+    return _SPACES.sub(lambda found: found[1] or ("" if found[2] or found[3] else "\t"), text)
+
+
+def _equal_rows(text: str, delimiter: str) -> int:
+    """Count the first rows that a delimiter cuts into one and the same number of cells."""
+    widths: list[int] = []
+
+    def measured() -> Iterator[_Record]:
+        for record in _records(text, delimiter):
             widths.append(len(record.cells))
+            yield record
+
+    with suppress(DataError):  # The rows before a fault still count.
+        _sample(measured())
     usual = _commonest(widths or [1])
     return widths.count(usual) if usual > 1 else 0
 
@@ -220,32 +278,25 @@ def _likely_header(sample: list[_Record]) -> _Record:
     return full[0] if any(map(_NUMBER_START.match, widest.cells)) else widest
 
 
-def _body(text: str, delimiter: str, first: _Record, width: int) -> tuple[list[arrow.Array], Ints]:
-    check_cells(max(text.count("\n"), text.count("\r")), width)
-    body = text[first.start :]
-    if '"' not in body or _has_simple_quotes(body, delimiter):
-        with suppress(pa.ArrowInvalid):  # Ragged rows are left to the csv module.
-            columns = _read_in_bulk(body, delimiter, width)
-            return columns, first.line + np.arange(len(columns[0]))
-    records = _records(text, delimiter, first.start, first.line)
+def _body(
+    text: str, delimiter: str, first: list[_Record], names: list[str], dialect: Dialect
+) -> tuple[Cells, Ints]:
+    """Return the cells from the first rows on, and the line on which each row begins."""
+    width, start = len(names), first[0]
+    if len(text) > MAX_CELLS:  # Every cell takes a character at least.
+        check_row_count(text, width)
+    if len(start.cells) == width:
+        titles, sample = _titles(names), [record.cells for record in first]
+        as_text = {*dialect.nominal_positions(titles), *dialect.listed_by_position(titles)} - {-1}
+        as_text |= {at for at, each in dialect.expected_by_position(titles).items() if each.labels}
+        blank_end = len(text[-100:]) - len(text[-100:].rstrip("\r\n"))
+        content = memoryview(text.encode())
+        body = content[len(text[: start.start].encode()) : len(content) - blank_end]
+        if cells := read_in_bulk(body, delimiter, sample, dialect.decimal, as_text):
+            n_rows = len(cells.numbers[0] if 0 in cells.numbers else cells.texts[0])
+            return cells, start.line + np.arange(n_rows)
+    records = _records(text, delimiter, start.start, start.line)
     return _stack((_fitted(text, record, width) for record in records), width)
-
-
-def _has_simple_quotes(body: str, delimiter: str) -> bool:
-    """Whether every quote encloses a whole cell on one line, so that each line is one row."""
-    edge = rf"[^{re.escape(delimiter)}\r\n]"
-    return bool(re.fullmatch(rf'(?:[^"]++|(?<!{edge})(?:"[^"\r\n]*+")++(?!{edge}))*+', body))
-
-
-def _read_in_bulk(body: str, delimiter: str, width: int) -> list[arrow.Array]:
-    names = [str(position) for position in range(width)]
-    table = arrow_csv.read_csv(
-        pa.BufferReader(body.encode()),
-        arrow_csv.ReadOptions(column_names=names, block_size=2**24),
-        arrow_csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-    )
-    return [arrow.whole(column) for column in table.columns]
 
 
 def _fitted(text: str, record: _Record, width: int) -> _Record:
@@ -259,7 +310,7 @@ def _fitted(text: str, record: _Record, width: int) -> _Record:
     return record
 
 
-def _stack(records: Iterator[_Record], width: int) -> tuple[list[arrow.Array], Ints]:
+def _stack(records: Iterator[_Record], width: int) -> tuple[Cells, Ints]:
     parts = [[arrow.from_texts([])] for _ in range(width)]
     lines: list[int] = []
     while block := list(islice(records, _BLOCK_CELLS // width + 1)):
@@ -267,4 +318,4 @@ def _stack(records: Iterator[_Record], width: int) -> tuple[list[arrow.Array], I
         columns = zip(*(record.cells for record in block), strict=False)
         for part, cells in zip(parts, columns, strict=False):
             part.append(arrow.from_texts(cells))
-    return [pa.concat_arrays(part) for part in parts], np.array(lines, dtype=np.int64)
+    return Cells(list(map(pa.concat_arrays, parts)), {}, None), np.array(lines, dtype=np.int64)

@@ -8,14 +8,14 @@ import pyarrow.compute as pc
 
 from ordframe.arrays import Floats
 from ordframe.data import arrow, numerals
+from ordframe.data.arrow import blanked, is_among
 from ordframe.data.attribute import Attribute
-from ordframe.data.cells import blanked, blanked_as_numbers, coded_text, non_numeric_column
+from ordframe.data.cells import blanked_as_numbers, coded_text, listed_column, non_numeric_column
 from ordframe.data.columns import (
     WEIGHT_COLUMN,
     Column,
     assemble,
     label_column,
-    number_column,
     string_column,
     text_column,
 )
@@ -23,13 +23,12 @@ from ordframe.data.dialect import Dialect
 from ordframe.data.formats.arff.tokens import unquote
 from ordframe.data.formats.delimited.layout import Grid, find_grid
 from ordframe.data.formats.delimited.stray_rows import without_stray_rows
-from ordframe.data.labels import MISSING_NUMBER, MISSING_TEXT
+from ordframe.data.labels import MISSING_NUMBER, MISSING_TEXT, are_plain_numbers
 from ordframe.data.table import Table
-from ordframe.errors import DataError, UsageError, at_line, excerpt
+from ordframe.errors import DataError, at_line, excerpt
 from ordframe.runtime.threads import thread_map
 
-_LARGEST_EXACT = 2.0**53
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
+_ROWS_WORTH_THREADS = 5_000
 
 Readings = dict[str, Floats]
 
@@ -43,48 +42,87 @@ def parse_delimited(text: str, relation: str, dialect: Dialect) -> Table:
 
 def table_of_grid(grid: Grid, relation: str, dialect: Dialect) -> Table:
     """Return the table that cells of text hold."""
-    if dialect.decimal not in (None, *numerals.MARKS):
-        raise UsageError(f"--decimal takes . or , but not {dialect.decimal!r}.")
     grid = without_stray_rows(grid, dialect)
-    return assemble(relation, _typed_columns(grid, dialect)).remarking(*grid.remarks)
+    columns, unnamed = _typed_columns(grid, dialect), set(grid.titles) - set(grid.names)
+    return assemble(relation, columns, unnamed=unnamed).remarking(*grid.remarks)
 
 
 def _typed_columns(grid: Grid, dialect: Dialect) -> list[Column]:
     marks = numerals.MARKS if dialect.decimal is None else (dialect.decimal,)
-    titles = grid.titles
+    # A column with neither a name nor a cell is only a gap in the table.
+    places = [at for at, name in enumerate(grid.names) if name or not _is_blank(grid.columns[at])]
+    titles, columns = [grid.titles[at] for at in places], [grid.columns[at] for at in places]
     verbatim, unused = dialect.nominal_positions(titles), dialect.unused_positions(titles)
-    expected = dialect.expected_by_position(titles)
-    found = thread_map(
-        lambda cells: numerals.readings(blanked_as_numbers(cells), marks), grid.columns
+    expected, listed = dialect.expected_by_position(titles), dialect.listed_by_position(titles)
+    parsed = {place: grid.numbers[at] for place, at in enumerate(places) if at in grid.numbers}
+    as_text = [place for place in range(len(places)) if place not in parsed]
+    is_long = len(grid.lines) > _ROWS_WORTH_THREADS
+    readings = thread_map(
+        lambda at: numerals.readings(blanked_as_numbers(columns[at]), marks),
+        as_text,
+        worthwhile=is_long,
     )
-    usual_mark = _usual_mark([each for at, each in enumerate(found) if at not in verbatim])
+    found = dict(zip(as_text, readings, strict=True))
+    lists = {at for at in as_text if _could_be_lists(found[at], columns[at], grid, marks)}
+    doubtful = lists | verbatim
+    usual_mark = _usual_mark(grid, [found[at] for at in as_text if at not in doubtful])
 
     def typed(position: int) -> Column:
-        name, cells, readings = titles[position], grid.columns[position], found[position]
+        name, cells, readings = titles[position], columns[position], found[position]
         trained = expected.get(position)
         if position in verbatim:
             return label_column(name, *coded_text(blanked(cells, [""])))
+        if position in listed:
+            return listed_column(name, cells, listed[position])
         if position in unused and name != WEIGHT_COLUMN:
             return string_column(name, *coded_text(blanked(cells, MISSING_TEXT)))
         if trained and trained.labels and not (readings and _stands_for_numbers(trained)):
             markers = [each for each in MISSING_TEXT if not each or each not in trained.labels]
             return label_column(name, *coded_text(blanked(cells, markers)))
+        if position in lists and usual_mark != "," and not trained:
+            is_certain = len(marks) > 1 and (usual_mark == "." or not readings)
+            return _list_column(name, cells, grid, is_certain=is_certain)
         if not readings or (_is_all_words(cells) and not trained):
             return non_numeric_column(name, cells, grid.lines, marks)
-        values = _settled(readings, usual_mark, cells, grid)
-        return _numeric_column(name, cells, values, is_named=bool(grid.names[position]))
+        return _numeric_column(name, cells, _settled(readings, usual_mark, cells, grid))
 
-    columns = thread_map(typed, range(len(titles)))
-    return [
-        column
-        for name, column in zip(grid.names, columns, strict=True)
-        if name or not np.isnan(column.values).all()
-    ]
+    result = dict(zip(as_text, thread_map(typed, as_text, worthwhile=is_long), strict=True))
+    result |= {at: Column(Attribute(titles[at]), values) for at, values in parsed.items()}
+    return [result[at] for at in range(len(titles))]
+
+
+def _is_blank(cells: arrow.Array) -> bool:
+    return bool(is_among(cells, MISSING_TEXT).all())
+
+
+def _could_be_lists(
+    readings: Readings, cells: arrow.Array, grid: Grid, marks: tuple[str, ...]
+) -> bool:
+    """Whether cells such as "1,2" give no evidence of a decimal comma."""
+    if "." in readings or marks == (",",):
+        return False
+    # Where commas do not part the cells, they are often decimal, so it takes more to doubt them.
+    return numerals.are_lists(blanked_as_numbers(cells), ascending=grid.delimiter != ",")
+
+
+def _list_column(name: str, cells: arrow.Array, grid: Grid, *, is_certain: bool) -> Column:
+    row = int(arrow.to_mask(pc.match_substring(cells, ",")).argmax())
+    cell = excerpt(cells[row].as_py())
+    if not is_certain:
+        raise at_line(
+            grid.lines[row],
+            f"{cell} in {excerpt(name)} could be a list of options, or a number with a decimal "
+            "comma. Say which, with --nominal or --decimal ,",
+        )
+    column = label_column(name, *coded_text(blanked_as_numbers(cells)))
+    return replace(
+        column, remarks=[f"In {excerpt(name)}, lists such as {cell} were read as labels."]
+    )
 
 
 def _stands_for_numbers(attribute: Attribute) -> bool:
     """Whether the labels are bins, or plain numbers that a table may spell in its own way."""
-    return attribute.cuts is not None or all(map(_PLAIN_NUMBER.fullmatch, attribute.labels))
+    return attribute.cuts is not None or are_plain_numbers(attribute.labels)
 
 
 def _is_all_words(cells: arrow.Array) -> bool:
@@ -93,9 +131,10 @@ def _is_all_words(cells: arrow.Array) -> bool:
     return bool(n_without_number == len(cells) > blanked(cells, MISSING_TEXT).null_count)
 
 
-def _usual_mark(found: list[Readings]) -> str | None:
+def _usual_mark(grid: Grid, found: list[Readings]) -> str | None:
     """Return the decimal mark of the columns that allow only one, if they agree."""
     shown = {mark for readings in found if len(readings) == 1 for mark in readings}
+    shown.update(grid.decimal or "")
     return shown.pop() if len(shown) == 1 else None
 
 
@@ -115,15 +154,16 @@ def _settled(readings: Readings, usual_mark: str | None, cells: arrow.Array, gri
     return readings[mark]
 
 
-def _numeric_column(name: str, cells: arrow.Array, values: Floats, *, is_named: bool) -> Column:
+def _numeric_column(name: str, cells: arrow.Array, values: Floats) -> Column:
     known = blanked_as_numbers(cells)
-    if (np.abs(values) >= _LARGEST_EXACT).any() and pc.all(pc.ascii_is_decimal(known)).as_py():
+    is_long = (np.abs(values) >= numerals.LARGEST_EXACT).any()
+    if is_long and pc.all(pc.ascii_is_decimal(known)).as_py():
         return text_column(name, *coded_text(known))  # A float would round these long codes.
     signs = numerals.units(known.drop_null().slice(0, 1)).to_pylist()
     remarks = [f"The {sign} signs in {excerpt(name)} were dropped." for sign in signs if sign]
     words = set(cells.filter(known.is_null()).unique().to_pylist()) & set(MISSING_NUMBER)
     remarks += [f"In {excerpt(name)}, {word!r} was read as missing." for word in sorted(words)]
-    return replace(number_column(name, values, is_named=is_named), remarks=remarks)
+    return Column(Attribute(name), values, remarks=remarks)
 
 
 # Weka quotes only the cells that need it, so '(-inf-5]' is a label with its quotes.
