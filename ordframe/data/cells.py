@@ -108,7 +108,7 @@ def spelled_column(name: str, cells: arrow.Array, trained: Attribute | None) -> 
         return label_column(name, codes, texts)
     is_numeric = trained is not None and trained.type != "date"
     if (values := _spelled_numbers(name, codes, trimmed, is_numeric)) is not None:
-        [attribute] = with_ids_marked([Attribute(name)], values[:, np.newaxis])
+        [attribute] = with_ids_marked([Attribute(name)], [values])
         return Column(attribute, values)  # Even `fit` leaves out a counter that is held as text.
     places, words = arrow.coded(blanked(trimmed, MISSING_TEXT))
     return _as_dates(name, recoded(codes, places), words) or text_column(name, codes, texts)

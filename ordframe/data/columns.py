@@ -13,6 +13,7 @@ from ordframe.data.dates import EARLIEST, LATEST
 from ordframe.data.labels import texts_as_labels, used_codes
 from ordframe.data.limits import check_cells
 from ordframe.data.row_ids import with_ids_marked
+from ordframe.data.storage import RowBlocks
 from ordframe.data.table import Table
 from ordframe.errors import DataError, excerpt, listing
 
@@ -78,11 +79,11 @@ def assemble(
             is_numeric = column.attribute.type == "numeric"
             weights = checked_weights(column.values if is_numeric else np.nan, len(weights))
     attributes = [column.attribute for column in kept]
-    values = np.array([column.values for column in kept]).T
+    values = [column.values for column in kept]
     return Table(
         relation,
         with_ids_marked(attributes, values, unnamed) if finds_ids else attributes,
-        values,
+        RowBlocks.of_columns(values),
         weights,
         {each.attribute.name: each.contents for each in kept if each.contents is not None},
         remarks=tuple(remark for column in kept for remark in column.remarks),

@@ -168,7 +168,8 @@ class Dataset(Table):
 
     def without_row_ids(self) -> Self:
         """Return the data with no feature that only numbers the rows, as an ARFF file may have."""
-        marked = {each.name: each for each in with_ids_marked(self.features, self.X) if each.is_id}
+        features = with_ids_marked(self.features, list(self.X.T))
+        marked = {each.name: each for each in features if each.is_id}
         attributes = [marked.get(each.name, each) for each in self.attributes]
         return replace(self, attributes=attributes) if marked else self
 

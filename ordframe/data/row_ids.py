@@ -20,17 +20,21 @@ _ID_NAME = re.compile(
 
 
 def with_ids_marked(
-    attributes: Sequence[Attribute], values: Floats, unnamed: Collection[str] = ()
+    attributes: Sequence[Attribute], columns: Sequence[Floats], unnamed: Collection[str] = ()
 ) -> list[Attribute]:
     """Return the attributes of these columns, with `is_id` set on those that number the rows."""
-    head, marked = np.sort(values[:_FIRST_ROWS], axis=0), list(attributes)
+    if not (marked := list(attributes)):
+        return marked
+    head = np.sort([column[:_FIRST_ROWS] for column in columns]).T
     has_few_ties = (head[1:] == head[:-1]).sum(axis=0) <= _FIRST_ROWS // _STEPS_PER_TIE
     places = [
         at
         for at in np.flatnonzero(_are_whole(head) & has_few_ties).tolist()
         if attributes[at].type == "numeric" and not attributes[at].is_kept
     ]
-    is_counter, is_distinct = _judged(values[:, places])
+    if not places:
+        return marked
+    is_counter, is_distinct = _judged(np.array([columns[at] for at in places]).T)
     for at, counts_rows, all_differ in zip(places, is_counter, is_distinct, strict=True):
         name = attributes[at].name
         if counts_rows or (all_differ and (name in unnamed or _ID_NAME.fullmatch(name))):

@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
 from ordframe.runtime.threads import thread_map
+
+_BLOCK_CELLS = 2**17
+_LEAST_BLOCK_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,17 @@ class SparseRows:
         return self.n_rows
 
 
-Block = Floats | SparseRows
+@dataclass(frozen=True)
+class SeparateColumns:
+    """Rows whose columns are each an array of their own."""
+
+    columns: Sequence[Floats]
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+
+Block = Floats | SparseRows | SeparateColumns
 
 
 class RowBlocks:
@@ -31,6 +45,14 @@ class RowBlocks:
     def __init__(self, blocks: Sequence[Block], width: int) -> None:
         self._blocks = blocks
         self._width = width
+
+    @classmethod
+    def of_columns(cls, columns: Sequence[Floats]) -> Self:
+        """Cut columns into blocks that are small enough to be turned into rows within a cache."""
+        step = max(_LEAST_BLOCK_ROWS, _BLOCK_CELLS // len(columns))
+        starts = range(0, len(columns[0]), step)
+        blocks = [SeparateColumns([each[at : at + step] for each in columns]) for at in starts]
+        return cls(blocks, len(columns))
 
     def __len__(self) -> int:
         return sum(map(len, self._blocks))
@@ -57,6 +79,8 @@ class RowBlocks:
             if isinstance(block, SparseRows):
                 kept = places[block.columns] >= 0
                 part[block.rows[kept], places[block.columns[kept]]] = block.values[kept]
+            elif isinstance(block, SeparateColumns):
+                part[:] = np.array([block.columns[at] for at in positions]).T
             else:
                 part[:] = block[:, chosen]
 
