@@ -79,7 +79,8 @@ def non_numeric_column(
     ):
         column = _with_spellings_merged(name, codes, texts)
     remarks = list(column.remarks)
-    if _mixes_numbers_and_text(name, blanked_as_numbers(known), lines, marks):
+    has_numbers = numerals.is_any_number(arrow.from_texts(texts)).any()
+    if has_numbers and _mixes_numbers_and_text(name, blanked_as_numbers(known), lines, marks):
         remarks.append(f"{excerpt(name)} holds both numbers and text, so all were read as text.")
     if markers := sorted(set(cells.filter(known.is_null()).unique().to_pylist()) - {"", "?"}):
         remarks.append(
@@ -199,7 +200,7 @@ def _mixes_numbers_and_text(
     """Tell labels such as 1, 2, 3+ from numbers with a typo, which are an error."""
     is_known, is_any_number = arrow.to_mask(cells.is_valid()), numerals.is_any_number(cells)
     if 2 * is_any_number.sum() <= is_known.sum():
-        return bool(is_any_number.any())
+        return True
     is_number = max((numerals.is_number(cells, mark) for mark in marks), key=np.count_nonzero)
     strays = np.flatnonzero(is_known & ~is_number)
     if not len(strays):  # They are all numbers, but not of one unit.
