@@ -55,7 +55,7 @@ def evaluate(
     data, order = options.load(file), DETECT if options.detects_order else None
     with console.progress_bar("Evaluating") as progress:
         if test:
-            held_out = options.read(test, expected=[*data.features, data.target])
+            held_out = options.load_held_out(test, data)
             result = single.evaluate(model, data, held_out, order=order)
         else:
             result = single.cross_validate(model, data, order=order, progress=progress, **dealing)

@@ -23,13 +23,18 @@ if TYPE_CHECKING:
 DETECT = "detect"  # As in `ordframe.data.classes`, whose import would slow `--help` down.
 
 DataFile = Annotated[
-    Path, typer.Argument(metavar="FILE", help="An ARFF, CSV, TSV, Parquet or Excel file.")
+    Path,
+    typer.Argument(metavar="FILE", help="An ARFF, CSV, TSV, Parquet, Excel, SPSS or Stata file."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
 
 
 def _data(name: str, metavar: str, text: str, panel: str = "Data") -> Any:
     return typer.Option(name, metavar=metavar, help=text, rich_help_panel=panel)
+
+
+def _study(name: str, text: str) -> Any:
+    return _data(name, "NAME", text, "Design of the study")
 
 
 def _table(name: str, metavar: str, text: str) -> Any:
@@ -89,6 +94,19 @@ class DataOptions(TableOptions):
         list[str] | None,
         _data("--ranked", "A,B", "Nominal features with ordered labels; or NAME=low,mid,high."),
     ] = None
+    missing: Annotated[
+        list[str] | None,
+        _data("--missing", "A,B", "Codes for a missing value; or NAME=A,B for one column."),
+    ] = None
+    group: Annotated[
+        str | None, _study("--group", "The column that tells which rows belong together.")
+    ] = None
+    counts: Annotated[
+        str | None, _study("--counts", "The column of how many cases each row stands for.")
+    ] = None
+    weights: Annotated[
+        str | None, _study("--weights", "The column of importance or sampling weights.")
+    ] = None
 
     @property
     def detects_order(self) -> bool:
@@ -106,7 +124,16 @@ class DataOptions(TableOptions):
             ignore=_all_items(self.ignore),
             keep=_all_items(self.keep),
             ranked=_rankings(self.ranked or []),
+            missing=_codes(self.missing or []),
+            group=self.group,
+            counts=self.counts,
+            weights=self.weights,
         )
+
+    def load_held_out(self, path: Path, training: "Dataset") -> "Dataset":
+        """Read a test file, which has the training file's columns, its counts and its weights."""
+        design = {"counts": self.counts, "weights": self.weights}
+        return self.read(path, expected=[*training.features, training.target], **design)
 
     def load_ordered(self, path: Path) -> "Dataset":
         """Load a file and, for `--order detect`, put its classes in the order found on all rows."""
@@ -154,6 +181,15 @@ def as_item(text: str) -> str:
 
 def _all_items(texts: Iterable[str] | None) -> list[str]:
     return [item for text in texts or () for item in items(text)]
+
+
+def _codes(texts: Iterable[str]) -> dict[str | None, list[str]]:
+    codes: dict[str | None, list[str]] = {}
+    for text in texts:
+        name, equals, listed = text.partition("=")
+        own = codes.setdefault(name.strip() if equals else None, [])
+        own += items(listed if equals else text)
+    return codes
 
 
 def _rankings(texts: Iterable[str]) -> dict[str, list[str] | None]:

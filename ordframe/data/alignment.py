@@ -9,6 +9,7 @@ import numpy as np
 from ordframe.arrays import Floats
 from ordframe.data.attribute import Attribute
 from ordframe.data.binning import bin_codes, bin_labels
+from ordframe.data.dialect import Dialect
 from ordframe.data.labels import (
     BOOLEANS,
     code_column,
@@ -18,6 +19,7 @@ from ordframe.data.labels import (
     recoded,
     used_codes,
 )
+from ordframe.data.missing_codes import with_codes_missing
 from ordframe.data.table import Table
 from ordframe.errors import DataError, excerpt, listing
 
@@ -30,6 +32,7 @@ _CONTENTS = {"numeric": "numbers", "date": "dates", "relational": "nested rows"}
 def aligned(data: Data, features: Sequence[Attribute], target: Attribute, labelled: bool) -> Data:
     """Carry out `Dataset.aligned_to`."""
     X, notes = aligned_features(data, features)
+    data = _with_codes_of(data, [target])
     classes, position = np.full(len(data), np.nan), data.find(target.name)
     if labelled and position is not None:
         classes, unseen = _aligned_column(data, position, data.values_of([position])[:, 0], target)
@@ -52,6 +55,7 @@ def aligned_features(data: Table, features: Sequence[Attribute]) -> tuple[Floats
             f"{excerpt(data.name)} lacks columns that were used in training: {listing(absent)}. "
             "Add them, with empty cells for unknown values."
         )
+    data = _with_codes_of(data, features)
     X, notes = data.values_of(sources), []
     for place, (feature, source) in enumerate(zip(features, sources, strict=True)):
         if feature.type == data.attributes[source].type != "nominal":
@@ -63,6 +67,16 @@ def aligned_features(data: Table, features: Sequence[Attribute]) -> tuple[Floats
                 f"missing: {listing(unseen)}."
             )
     return X, notes
+
+
+def _with_codes_of(data: Data, trained: Sequence[Attribute]) -> Data:
+    """Return new rows with the codes for a missing value that training knew of."""
+    coded = Dialect(expected=[each for each in trained if each.missing])
+    if not coded.expected:
+        return data
+    return with_codes_missing(
+        data, coded.missing_by_position([each.name for each in data.attributes])
+    )
 
 
 def _aligned_column(

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from shlex import quote
 from typing import Literal
 
 import numpy as np
 
 from ordframe.arrays import Schema
-from ordframe.errors import listing
+from ordframe.errors import excerpt, listing
 
 AttributeType = Literal["numeric", "nominal", "string", "date", "relational"]
 
@@ -28,9 +29,17 @@ class Attribute:
     is_ranked: bool = False
     """Whether the user marked this nominal feature's labels as ordered."""
     is_id: bool = False
-    """Whether this numeric column only numbers the rows."""
+    """Whether it only names the rows, or what they belong to."""
+    is_repeated: bool = False
+    """Whether it is an ID that several rows share, as a patient's number may be."""
+    is_group: bool = False
+    """Whether the user named it as the column that tells which rows belong together."""
     is_kept: bool = False
     """Whether the user wants it as a feature, even if it looks like an ID."""
+    missing: list[str] = field(default_factory=list)
+    """The codes that the user named for a missing value."""
+    far_off: list[str] = field(default_factory=list)
+    """Labels such as 99 that lie far off the scale of the others. They leave it without order."""
     cuts: list[float] | None = None
     """Where a numeric column was cut, if the labels are bins."""
     date_format: str = DEFAULT_DATE_FORMAT
@@ -41,7 +50,7 @@ class Attribute:
     @property
     def can_be_feature(self) -> bool:
         """Whether learners can use it: IDs, free text and nested rows are of no use to them."""
-        return self.type not in ("string", "relational") and not self.is_id
+        return self.type not in ("string", "relational") and not (self.is_id or self.is_group)
 
 
 def schema_of(features: Sequence[Attribute], n_classes: int) -> Schema:
@@ -62,10 +71,18 @@ def numbered(width: int) -> list[Attribute]:
 
 def left_out_notes(attributes: Sequence[Attribute]) -> list[str]:
     """Name the columns that cannot be features."""
-    unused, notes = [each for each in attributes if not each.can_be_feature], []
+    unused = [each for each in attributes if not (each.can_be_feature or each.is_group)]
+    notes = []
     if names := [each.name for each in unused if each.type != "relational"]:
         hint = " --keep uses one after all." if any(each.is_id for each in unused) else ""
         notes.append(f"Left out of the features, as IDs or free text: {listing(names)}.{hint}")
+    repeated = [each.name for each in unused if each.is_repeated]
+    if repeated and not any(each.is_group for each in attributes):
+        notes.append(
+            f"Several rows share each value of {excerpt(repeated[0])}. If they are of one person "
+            f"or thing, give --group {quote(repeated[0])}; without it, the results treat them as "
+            "independent and may look too good."
+        )
     if names := [each.name for each in unused if each.type == "relational"]:
         notes.append(f"Left out of the features, as nested rows: {listing(names)}.")
     return notes

@@ -27,7 +27,15 @@ from ordframe.data.columns import (
     text_column,
 )
 from ordframe.data.dates import DateFormat, to_milliseconds
-from ordframe.data.labels import MISSING_NUMBER, MISSING_TEXT, folded, recoded, whole_codes
+from ordframe.data.labels import (
+    MISSING_NUMBER,
+    MISSING_TEXT,
+    folded,
+    number_in,
+    places_in,
+    recoded,
+    whole_codes,
+)
 from ordframe.data.row_ids import with_ids_marked
 from ordframe.data.spellings import usual_spellings
 from ordframe.data.spreadsheet_text import from_text
@@ -56,6 +64,20 @@ _MOST_TYPOS = 10
 def blanked_as_numbers(cells: arrow.Array) -> arrow.Array:
     """Return the cells with null in the place of all that can mean a missing number."""
     return blanked(cells, MISSING_TEXT + MISSING_NUMBER)
+
+
+def without_words(cells: arrow.Array, codes: Sequence[str]) -> arrow.Array:
+    """Empty the cells that hold a word for a missing value, so that numbers can be numbers."""
+    words = [code for code in codes if number_in(code) is None]
+    if not words:
+        return cells
+    places, distinct = arrow.encoded(cells)
+    texts = distinct.to_pylist()
+    is_word = places_in(texts, words) >= 0
+    kept = arrow.from_texts(
+        ["" if gone else text for text, gone in zip(texts, is_word, strict=True)]
+    )
+    return kept.take(arrow.from_numpy(whole_codes(places), np.isnan(places)))
 
 
 def coded_text(cells: arrow.Array) -> tuple[Floats, list[str]]:

@@ -69,6 +69,8 @@ class Classes:
                     f"{target} is free text or an ID, with {len(distinct):,} different values. "
                     "Name the column of classes with --target."
                 )
+        if not listed:
+            _check_far_off(attribute)
         return cls(attribute, whole_codes(column))
 
     @classmethod
@@ -144,11 +146,12 @@ class Classes:
         if own is not None:  # Predictions must equal the target's own values.
             pairs = zip(listed, places, strict=True)
             own = _label_array(value if at < 0 else own[at] for value, at in pairs)
-        attribute = replace(self.attribute, labels=labels, has_order=True)
+        attribute = replace(self.attribute, labels=labels, has_order=True, far_off=[])
         return type(self)(attribute, ranks[self.codes], own)
 
     def require_order(self) -> None:
         """Refuse classes that have no order, which sorting could only guess."""
+        _check_far_off(self.attribute)
         if not self.has_order:
             raise DataError(
                 f"The classes {listing(self.labels)} have no order. List them from lowest to "
@@ -263,6 +266,18 @@ def _check_numbers(name: str, distinct: Floats, n_rows: int, most_whole: int) ->
         f"{'list the values as classes with --order, ' * is_few}"
         "or name another column with --target."
     )
+
+
+def _check_far_off(attribute: Attribute) -> None:
+    """Ask whether a class such as 99 is a rank or a code for no answer."""
+    if far_off := attribute.far_off:
+        scale = [label for label in attribute.labels if label not in far_off]
+        raise DataError(
+            f"In {excerpt(attribute.name)}, {listing(far_off)} lies far off the scale from "
+            f"{excerpt(scale[0])} to {excerpt(scale[-1])}. If it stands for no answer, name it "
+            "with --missing. If it is a class, list all the classes with --order (in Python, "
+            "missing= and order=)."
+        )
 
 
 def _are_evenly_spaced(distinct: Floats) -> bool:

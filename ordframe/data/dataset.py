@@ -16,12 +16,14 @@ from ordframe.data.attribute import Attribute, left_out_notes, schema_of
 from ordframe.data.binning import binned
 from ordframe.data.classes import Classes, lookalike_notes
 from ordframe.data.columns import checked_weights
-from ordframe.data.dialect import Dialect
+from ordframe.data.design import amounts, check_groups, counted_rows
+from ordframe.data.dialect import Codes, Dialect, Ranked
 from ordframe.data.formats.arff import liac
-from ordframe.data.labels import Coded, label_text, texts_as_labels, whole_codes
+from ordframe.data.labels import Coded, texts_as_labels, whole_codes
+from ordframe.data.missing_codes import with_codes_missing
 from ordframe.data.row_ids import with_ids_marked
 from ordframe.data.table import Table
-from ordframe.errors import DataError, UsageError, excerpt, listing
+from ordframe.errors import DataError, UsageError, counted, excerpt, listing
 from ordframe.runtime.files import FilePath
 
 if TYPE_CHECKING:
@@ -71,6 +73,12 @@ class Dataset(Table):
     def X(self) -> Floats:
         """The features as floats: nominal ones as codes, NaN where missing."""
         return self.values_of([self._positions[feature.name] for feature in self.features])
+
+    @cached_property
+    def groups(self) -> Ints | None:
+        """Each row's group, numbered from 0, if a column was named with `group`."""
+        places = [at for at, each in enumerate(self.attributes) if each.is_group]
+        return np.unique(self.values_of(places)[:, 0], return_inverse=True)[1] if places else None
 
     @cached_property
     def schema(self) -> Schema:
@@ -166,8 +174,37 @@ class Dataset(Table):
             data = replace(data, attributes=attributes)
         return data
 
+    def with_missing(self, codes: Codes) -> Self:
+        """Return the data with these codes as missing values: everywhere, or {column: codes}."""
+        return self._with_missing(Dialect.of(missing=codes))
+
+    def with_group(self, name: str) -> Self:
+        """Return the data with the rows that share a value in this column as one group."""
+        data, position = self._with_target_other_than(name), self.index(name)
+        check_groups(self, name)
+        attributes = [
+            replace(each, is_group=at == position) for at, each in enumerate(data.attributes)
+        ]
+        return replace(data, attributes=attributes)
+
+    def with_weights(self, name: str) -> Self:
+        """Return the data with this column as the rows' weights, of which only ratios matter."""
+        weights = self.weights * amounts(self, name, "weight")
+        data = self._with_target_other_than(name).without([name])
+        return replace(data, weights=weights, has_relative_weights=True)
+
+    def with_counts(self, name: str) -> Self:
+        """Return the table in which each row stands as many times as this column says."""
+        rows = counted_rows(self, name)
+        # Once its rows are repeated, a row number can no longer be known by its values.
+        data = self._with_target_other_than(name).without([name]).without_row_ids()
+        return replace(data, cells=data.values[rows], weights=data.weights[rows]).remarking(
+            f"By the counts in {excerpt(name)}, {counted(len(self), 'row')} stand for "
+            f"{counted(len(rows), 'case')}."
+        )
+
     def without_row_ids(self) -> Self:
-        """Return the data with no feature that only numbers the rows, as an ARFF file may have."""
+        """Return the data with no feature that is only an ID, as an ARFF file may have."""
         features = with_ids_marked(self.features, list(self.X.T))
         marked = {each.name: each for each in features if each.is_id}
         attributes = [marked.get(each.name, each) for each in self.attributes]
@@ -203,21 +240,40 @@ class Dataset(Table):
         target: str | None = None,
         *,
         order: Iterable[object] | None = None,
-        weights: ArrayLike | None = None,
+        bins: int | None = None,
+        binning: str = "width",
+        ignore: Iterable[str] = (),
         keep: Iterable[str] = (),
+        ranked: Ranked = (),
+        group: str | None = None,
+        counts: str | None = None,
+        weights: str | ArrayLike | None = None,
+        missing: Codes = (),
+        nominal: Iterable[str] = (),
     ) -> "Dataset":
-        """Return the columns of a pandas, polars or Arrow frame.
+        """Return the columns of a pandas, polars or Arrow frame. The arguments are as for `read`.
 
-        The class order is `order`, or an ordered Categorical's.
+        The class order is `order`, or an ordered Categorical's. `weights` may also be an array.
         """
         from ordframe.data.frames import read_frame
 
         order = None if order is None else list(order)
-        table = read_frame(frame, Dialect(target=target, order=_texts(order)))
-        data = Dataset.of(table, target).with_kept(_names(keep))
-        if weights is not None:
+        dialect = Dialect.of(
+            target=target,
+            order=order if bins is None else None,
+            ignore=ignore,
+            keep=keep,
+            ranked=ranked,
+            group=group,
+            counts=counts,
+            weights=weights if isinstance(weights, str) else None,
+            missing=missing,
+            nominal=nominal,
+        )
+        data = Dataset.of(read_frame(frame, dialect), target)
+        if weights is not None and dialect.weights is None:
             data = replace(data, weights=checked_weights(weights, len(data)))
-        return data if order is None else data.with_order(order)
+        return data._prepared(dialect, order, bins, binning)
 
     def to_liac(self) -> dict[str, Any]:
         """Return the dictionary that liac-arff's `dump` takes."""
@@ -227,6 +283,53 @@ class Dataset(Table):
     def from_liac(content: Mapping[str, Any], target: str | None = None) -> "Dataset":
         """Return the data in a dictionary from liac-arff's `load`."""
         return Dataset.of(liac.from_liac(content), target)
+
+    def _prepared(
+        self, dialect: Dialect, order: list[object] | None, bins: int | None, binning: str
+    ) -> Self:
+        """Apply the user's choices to a table that was just read."""
+        data = self.with_kept(dialect.keep)._with_missing(dialect)
+        if dialect.design:
+            names = list(self._positions)
+            if len(set(map(self.index, dialect.design))) < len(dialect.design):
+                raise UsageError("--group, --counts and --weights each need a column of their own.")
+            data = data.with_target(names[dialect.target_position(names)])
+        if dialect.group is not None:
+            data = data.with_group(dialect.group)
+        if dialect.weights is not None:
+            data = data.with_weights(dialect.weights)
+        if dialect.counts is not None:
+            data = data.with_counts(dialect.counts)
+        design = set(map(self.index, dialect.design))
+        if ignored := [name for name in dialect.ignore if self.index(name) not in design]:
+            data = data.without(ignored)
+        if bins is not None:
+            data = data.with_bins(bins, binning)
+        if order is not None:
+            data = data.with_order(order)
+        for name, labels in dialect.ranked.items():
+            data = data.with_ranked(name, labels or None)
+        return data
+
+    def _with_missing(self, dialect: Dialect) -> Self:
+        codes = dialect.missing_by_position(list(self._positions))
+        # The patient with the number 99 is a patient.
+        wanted = {
+            at: each
+            for at, each in codes.items()
+            if not self.attributes[at].is_id or at == self.target_index
+        }
+        return with_codes_missing(self, wanted)
+
+    def _with_target_other_than(self, name: str) -> Self:
+        if self.index(name) != self.target_index:
+            return self
+        if self.target_name is not None or len(self.attributes) < 2:
+            raise UsageError(
+                f"The target {excerpt(name)} cannot also hold groups, counts or weights. Name "
+                "another column for one of them."
+            )
+        return self.with_target(self.attributes[-2].name)
 
     @property
     def _target_column(self) -> Coded:
@@ -257,7 +360,11 @@ def read(
     binning: str = "width",
     ignore: Iterable[str] = (),
     keep: Iterable[str] = (),
-    ranked: Iterable[str] | Mapping[str, Iterable[object] | None] = (),
+    ranked: Ranked = (),
+    group: str | None = None,
+    counts: str | None = None,
+    weights: str | None = None,
+    missing: Codes = (),
     parser: str = "ordframe",
     delimiter: str | None = None,
     decimal: str | None = None,
@@ -266,7 +373,7 @@ def read(
     nominal: Iterable[str] = (),
     expected: Iterable[Attribute] = (),
 ) -> Dataset:
-    """Read an ARFF, CSV, TSV, Parquet or Excel file. The text formats may end in .gz.
+    """Read an ARFF, CSV, TSV, Parquet, Excel, SPSS or Stata file. Text files may end in .gz.
 
     Args:
         target: The column of classes; by default the last one that is not ignored.
@@ -276,6 +383,10 @@ def read(
         ignore: Columns to leave out.
         keep: Columns to use as features, even if they look like IDs.
         ranked: Nominal features whose labels are ordered: names, or {name: labels in order}.
+        group: The column that tells which rows belong together, such as a patient's number.
+        counts: The column that tells how many cases each row stands for.
+        weights: The column of importance or sampling weights.
+        missing: Codes for a missing value, such as 99: in every column, or {name: codes}.
         parser: "ordframe", or "liac-arff" to read ARFF as that library does.
         delimiter, decimal, header, sheet, nominal: Settle how a table is read; see `Dialect`.
         expected: The columns that a model was trained on, such as its `features_`. A table's cells
@@ -285,35 +396,22 @@ def read(
         DataError: For a malformed file, with its name, the line and the offending text.
     """
     order = None if order is None else list(order)
-    lists = ranked if isinstance(ranked, Mapping) else dict.fromkeys(_names(ranked))
-    dialect = Dialect(
+    dialect = Dialect.of(
+        target=target,
+        order=order if bins is None else None,
+        ignore=ignore,
+        keep=keep,
+        ranked=ranked,
+        group=group,
+        counts=counts,
+        weights=weights,
+        missing=missing,
         delimiter=delimiter,
         decimal=decimal,
         header=header,
         sheet=sheet,
-        nominal=_names(nominal),
-        ignore=_names(ignore),
+        nominal=nominal,
         expected=list(expected),
-        target=target,
-        order=_texts(order) if bins is None else [],
-        ranked={name: _texts(labels) for name, labels in lists.items()},
-        keep=_names(keep),
     )
-    data = Dataset.of(formats.read_table(path, parser, dialect), target).with_kept(dialect.keep)
-    if dialect.ignore:
-        data = data.without(dialect.ignore)
-    if bins is not None:
-        data = data.with_bins(bins, binning)
-    if order is not None:
-        data = data.with_order(order)
-    for name, labels in dialect.ranked.items():
-        data = data.with_ranked(name, labels or None)
-    return data
-
-
-def _texts(labels: Iterable[object] | None) -> list[str]:
-    return [] if labels is None else list(map(label_text, labels))
-
-
-def _names(names: Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+    data = Dataset.of(formats.read_table(path, parser, dialect), target)
+    return data._prepared(dialect, order, bins, binning)

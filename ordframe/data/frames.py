@@ -13,7 +13,7 @@ import pyarrow as pa
 from ordframe.arrays import Floats, Ints
 from ordframe.data import arrow
 from ordframe.data.attribute import Attribute
-from ordframe.data.cells import listed_column, spelled_column
+from ordframe.data.cells import listed_column, spelled_column, without_words
 from ordframe.data.columns import (
     Column,
     assemble,
@@ -63,7 +63,7 @@ def frame_columns(frame: Any, dialect: Dialect, texts: Collection[str] = ()) -> 
     floats = _pandas_floats(frame) if is_pandas(frame) else {}
     verbatim, unused = dialect.nominal_positions(names), dialect.unused_positions(names)
     expected = dialect.expected_by_position(names)
-    listed = dialect.listed_by_position(names)
+    listed, codes = dialect.listed_by_position(names), dialect.missing_by_position(names)
 
     def column(at: int, name: str) -> Column:
         if at in floats and at not in verbatim:
@@ -73,6 +73,8 @@ def frame_columns(frame: Any, dialect: Dialect, texts: Collection[str] = ()) -> 
             if at in verbatim and (name in texts or not pa.types.is_dictionary(cells.type)):
                 return label_column(name, *_coded_labels(cells))
             is_text = name in texts or cells.type in (pa.string(), pa.large_string())
+            if is_text:
+                cells = without_words(cells, codes.get(at, []))
             if is_text and at in listed:
                 return listed_column(name, cells, listed[at], ["", "?"])
             if is_text:

@@ -5,15 +5,16 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ordframe.arrays import Floats, Ints
 from ordframe.data.attribute import Attribute
-from ordframe.data.numbered import numbering
+from ordframe.data.numbered import are_far_off, numbering
 from ordframe.errors import UsageError, excerpt, listing
 
 Coded = tuple[Attribute, Floats]
@@ -24,6 +25,7 @@ MISSING_TEXT = ("", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL
 # These can be labels too, as in None, Mild, Severe.
 MISSING_NUMBER = ("-", "--", "\u2013", "\u2014", ".", "na", "n.a.", "None", "missing")
 
+_INFINITIES = ("-inf", "inf")
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 
 
@@ -114,9 +116,8 @@ def numbers_as_labels(attribute: Attribute, column: Floats) -> Coded:
     distinct = np.unique(column[~np.isnan(column)]) + 0.0  # Adding 0 turns -0 into 0.
     labels = [number_text(value) for value in distinct]
     codes = np.where(np.isnan(column), np.nan, np.searchsorted(distinct, column))
-    return Attribute(
-        attribute.name, "nominal", labels, attribute.weight, attribute.has_order
-    ), codes
+    nominal = _nominal(attribute, labels)
+    return nominal if attribute.has_order else replace(nominal, has_order=False), codes
 
 
 def texts_as_labels(attribute: Attribute, codes: Floats, texts: Sequence[str]) -> Coded:
@@ -124,11 +125,7 @@ def texts_as_labels(attribute: Attribute, codes: Floats, texts: Sequence[str]) -
 
     Labels that are numbers, or are numbered, ascend. Others are sorted, and have no order.
     """
-    labels = sorted({texts[code] for code in used_codes(codes)})
-    ascending = _ascending(labels)
-    nominal = Attribute(
-        attribute.name, "nominal", ascending or labels, attribute.weight, ascending is not None
-    )
+    nominal = _nominal(attribute, sorted({texts[code] for code in used_codes(codes)}))
     return nominal, _as_codes_of(nominal, codes, texts)
 
 
@@ -137,22 +134,26 @@ def categories_as_labels(
 ) -> Coded:
     """Return a categorical column as a nominal one, which keeps unused categories too."""
     labels = list(dict.fromkeys(categories))
-    ordered = labels if is_ordered else _ascending(labels)
-    nominal = Attribute(
-        name, "nominal", ordered or labels, has_order=ordered is not None, is_ranked=is_ordered
-    )
+    declared = Attribute(name, "nominal", labels, is_ranked=True)
+    nominal = declared if is_ordered else _nominal(Attribute(name), labels)
     return nominal, _as_codes_of(nominal, codes, categories)
 
 
-def _ascending(labels: Sequence[str]) -> list[str] | None:
-    """Return labels in the order of their numbers, if each has a different one."""
+def _nominal(source: Attribute, labels: list[str]) -> Attribute:
+    """Declare labels in the order of their numbers, if each has a different one."""
+    nominal = Attribute(source.name, "nominal", labels, source.weight, missing=source.missing)
     if set(labels) <= set(BOOLEANS):
-        return sorted(labels)
-    numbers: list[Any] = list(map(number_in, labels))
-    keys = numbering(labels) if None in numbers else numbers
-    if keys is None or len(set(keys)) < len(labels):
-        return None
-    return [label for _, label in sorted(zip(keys, labels, strict=True))]
+        return replace(nominal, labels=sorted(labels))
+    numbers = [float(label) if label in _INFINITIES else number_in(label) for label in labels]
+    keys = [(number, 0) for number in numbers if number is not None]
+    if len(keys) < len(labels):
+        keys = numbering(labels) or []
+    if len(set(keys)) < len(labels):
+        return replace(nominal, has_order=False)
+    ascending = [label for _, label in sorted(zip(keys, labels, strict=True))]
+    is_off = are_far_off(np.sort([number for number, _ in keys]))
+    far_off = list(compress(ascending, is_off))
+    return replace(nominal, labels=ascending, has_order=not far_off, far_off=far_off)
 
 
 def _as_codes_of(nominal: Attribute, codes: Floats, texts: Sequence[str]) -> Floats:

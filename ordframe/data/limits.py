@@ -5,6 +5,8 @@ import re
 from ordframe.errors import DataError
 
 MAX_CELLS = 500_000_000
+MAX_COUNTED_CELLS = 100_000_000
+"""Of a table of counts once it is expanded. A tiny file must not take all the memory."""
 MAX_BYTES = 4 * 10**9
 MAX_EXPANSION = 100
 """How many times its size a compressed file may become, once past `FREE_EXPANSION_BYTES`."""

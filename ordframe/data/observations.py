@@ -15,6 +15,8 @@ from ordframe.data.dataset import Dataset
 from ordframe.data.dialect import Dialect
 from ordframe.errors import DataError
 
+_LEAST_WEIGHT = 1e-300
+
 
 @dataclass(frozen=True, eq=False)
 class Observations:
@@ -28,6 +30,8 @@ class Observations:
     name: str = "data"
     notes: tuple[str, ...] = ()
     """Sentences for the user, on what was set aside or decided on the way here."""
+    groups: Ints | None = None
+    """Rows with the same number belong together, and are not independent of each other."""
 
     @classmethod
     def of(
@@ -48,7 +52,7 @@ class Observations:
         classes, checked = read_classes(
             data, y, own_weights if weights is None else weights, len(X), listed
         )
-        name = data.name if isinstance(data, Dataset) else "data"
+        name, groups = (data.name, data.groups) if isinstance(data, Dataset) else ("data", None)
         if len(classes) > MAX_CLASSES:
             raise DataError(
                 f"The target has {len(classes):,} classes, past the limit of "
@@ -56,7 +60,7 @@ class Observations:
                 "name another column with --target."
             )
         schema = schema_of(features, len(classes))
-        rows = cls(features, X, classes, checked, schema, name, tuple(notes))
+        rows = cls(features, X, classes, checked, schema, name, tuple(notes), groups)
         if not rows.is_usable.any():
             raise DataError(
                 "There is no labelled row with a weight above zero. Label some rows, "
@@ -85,7 +89,10 @@ class Observations:
     def take(self, rows: Ints | Bools) -> Self:
         """Return some rows. They keep all the classes."""
         classes = replace(self.classes, codes=self.y[rows])
-        return replace(self, X=self.X[rows], classes=classes, weights=self.weights[rows])
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(
+            self, X=self.X[rows], classes=classes, weights=self.weights[rows], groups=groups
+        )
 
     def usable(self) -> Self:
         """Return the rows that have a class and a weight above 0."""
@@ -117,9 +124,21 @@ def read_classes(
         raise DataError(
             f"X has {n_rows:,} rows but y has {len(classes.codes):,}. Give one class per row."
         )
-    if weights is None:
-        return classes, data.weights if is_dataset else np.ones(n_rows)
-    return classes, checked_weights(weights, n_rows)
+    if weights is not None or not is_dataset:
+        return classes, checked_weights(1 if weights is None else weights, n_rows)
+    if data.has_relative_weights:
+        return classes, with_mean_one(data.weights, usable(classes.codes, data.weights))
+    return classes, data.weights
+
+
+def with_mean_one(weights: Floats, is_usable: Bools) -> Floats:
+    """Scale weights so that they add up to the number of usable rows."""
+    if not is_usable.any():
+        return weights
+    relative = np.where(is_usable, weights, 0) / weights[is_usable].max()  # Equal ones become 1.
+    # No row may lose all of its weight, or it would count as absent.
+    least = np.minimum(weights, _LEAST_WEIGHT)
+    return np.asarray(np.maximum(relative / relative[is_usable].mean(), least))
 
 
 def _read_features(

@@ -1,4 +1,4 @@
-"""Find the numeric columns that only number the rows. In a sorted file they give the class away."""
+"""Find the columns that only name the rows or their subjects, and so can give the class away."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -17,15 +17,73 @@ _STEPS_PER_TIE = 20
 _ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?id|id[ _.-].*|index|(row[ _.-]?)?(no|nr)\.?|row|#|unnamed: 0)|.*[a-z]I[Dd]|"
 )
+_SUBJECT_NAME = re.compile(
+    r"(?i)(subj(ect)?|patient|participant|resp(ondent)?|person|user|customer|animal|pid|uid)"
+    r"[ _.-]?(id|no|nr|num|number|code)?\.?"
+)
+_LEAST_NAMED_SUBJECTS = 8
+_LEAST_SUBJECTS = 15
+_LEAST_SHARE_OF_USUAL_SIZE = 0.8
+_YEARS = (1900, 2100)
 
 
 def with_ids_marked(
     attributes: Sequence[Attribute], columns: Sequence[Floats], unnamed: Collection[str] = ()
 ) -> list[Attribute]:
-    """Return the attributes of these columns, with `is_id` set on those that number the rows."""
-    if not (marked := list(attributes)):
-        return marked
-    head = np.sort([column[:_FIRST_ROWS] for column in columns]).T
+    """Return the attributes of these columns, with `is_id` set on those that are IDs."""
+    if not attributes:
+        return []
+    head = np.array([column[:_FIRST_ROWS] for column in columns]).T
+    marked = _with_counters_marked(attributes, columns, np.sort(head, axis=0), unnamed)
+    are_whole, may_be_in_blocks = _are_whole(head), _begin_in_blocks(head)
+    for at, attribute in enumerate(marked):
+        is_open = attribute.can_be_feature and attribute.type != "date" and not attribute.is_kept
+        if (
+            is_open
+            and are_whole[at]
+            and _names_subjects(attribute, columns[at], may_be_in_blocks[at])
+        ):
+            marked[at] = replace(attribute, is_id=True, is_repeated=True)
+    return marked
+
+
+def _begin_in_blocks(head: Floats) -> Bools:
+    """Return the columns in whose first rows equal values stand together."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        n_changes = (np.diff(head, axis=0) != 0).sum(axis=0)
+        n_steps = (np.diff(np.sort(head, axis=0), axis=0) != 0).sum(axis=0)
+    return np.asarray((n_changes == n_steps) & (2 * n_changes < len(head)))
+
+
+def _names_subjects(attribute: Attribute, column: Floats, may_be_in_blocks: bool) -> bool:
+    """Whether a column tells whose rows these are, by its name or by its blocks of equal size."""
+    name = attribute.name
+    is_named = bool(_SUBJECT_NAME.fullmatch(name) or _ID_NAME.fullmatch(name))
+    if not (is_named or may_be_in_blocks):
+        return False
+    values, sizes = np.unique(column[~np.isnan(column)], return_counts=True)
+    if not _are_whole(values) or sizes.max(initial=0) < 2:
+        return False
+    if is_named:
+        return len(values) >= _LEAST_NAMED_SUBJECTS
+    if len(values) < _LEAST_SUBJECTS or np.count_nonzero(np.diff(column)) >= len(values):
+        return False
+    # Rows that are sorted by a measurement stand in blocks too, but of many sizes.
+    is_regular = np.bincount(sizes)[2:].max() >= _LEAST_SHARE_OF_USUAL_SIZE * len(sizes)
+    is_numbered = attribute.type == "nominal" or np.median(np.diff(values)) == 1
+    return bool(
+        is_regular and is_numbered and not _YEARS[0] <= values[0] <= values[-1] <= _YEARS[1]
+    )
+
+
+def _with_counters_marked(
+    attributes: Sequence[Attribute],
+    columns: Sequence[Floats],
+    head: Floats,
+    unnamed: Collection[str],
+) -> list[Attribute]:
+    """Mark the columns that number the rows. `head` holds each one's first values, sorted."""
+    marked = list(attributes)
     has_few_ties = (head[1:] == head[:-1]).sum(axis=0) <= _FIRST_ROWS // _STEPS_PER_TIE
     places = [
         at

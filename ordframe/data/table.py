@@ -28,6 +28,8 @@ class Table:
     source_name: str | None = None
     remarks: tuple[str, ...] = ()
     """What was decided or set aside on the way in."""
+    has_relative_weights: bool = False
+    """Whether only the ratios of the weights matter. In ARFF, a weight of 2 stands for two rows."""
 
     def __len__(self) -> int:
         return len(self.cells)

@@ -16,6 +16,7 @@ from ordframe.report.console import say, stdout, table
 def summary(data: Dataset) -> dict[str, Any]:
     """Return plain values. A target that is no set of classes gives a note, not an error."""
     roles = {feature.name: "feature" for feature in data.features}
+    roles |= {each.name: "group" for each in data.attributes if each.is_group}
     roles[target := data.attributes[data.target_index].name] = "target"
     columns = [
         _column(attribute, column, roles.get(attribute.name, "left out"))

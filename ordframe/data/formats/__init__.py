@@ -39,8 +39,7 @@ _UNREAD = {
         "Pickle": ".joblib .pickle .pkl",
         "R": ".rda .rdata .rds",
         "SAS": ".sas7bdat .xpt",
-        "SPSS": ".por .sav .zsav",
-        "Stata": ".dta",
+        "Portable SPSS": ".por",
         "Weka's own": ".model .xrff",
     }.items()
     for ending in endings.split()
@@ -82,6 +81,10 @@ def _parse(file: Path, parser: str, dialect: Dialect) -> Table:
         from ordframe.data.formats.excel import read_excel
 
         return read_excel(file, name, dialect)
+    if ending in (".sav", ".zsav", ".dta"):
+        from ordframe.data.formats.labelled import read_labelled
+
+        return read_labelled(file, name, dialect)
     if is_model_file(file):
         raise DataError("this is a model file, not data. Apply it with `ordframe predict`.")
     if ending in _UNREAD:

@@ -93,16 +93,14 @@ class _Parser:
 
     def _attribute(self, name: str, kind: str, rest: list[str], depth: int) -> Attribute:
         has_order = not self._line.rstrip().endswith(NO_ORDER_COMMENT)
+        is_id = self._line.rstrip().removesuffix(f" {NO_ORDER_COMMENT}").endswith(ID_COMMENT)
         match unquote(kind).lower().partition("[")[0]:
             case "numeric" | "real" | "integer":
                 # A range such as [0,10] may follow. Weka does not hold values to it.
-                is_id = (
-                    self._line.rstrip().removesuffix(f" {NO_ORDER_COMMENT}").endswith(ID_COMMENT)
-                )
                 numeric = Attribute(name, has_order=has_order, is_id=is_id)
                 return _weighted(numeric, rest[rest.index("{") :] if "{" in rest else [])
             case "{":
-                return self._nominal(name, rest, has_order)
+                return replace(self._nominal(name, rest, has_order), is_id=is_id)
             case "string":
                 return _weighted(Attribute(name, "string"), rest)
             case "date":

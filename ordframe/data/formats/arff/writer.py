@@ -25,7 +25,11 @@ def arff_blocks(data: Table, sparse: bool = False) -> Iterator[bytes]:
 
 def header_text(data: Table) -> str:
     """Return the declarations, up to and including @data."""
-    declarations = "".join(map(_declaration, data.attributes))
+    attributes = list(data.attributes)
+    # In a file that is sorted by class, many classes look like as many subjects.
+    if (target := attributes[data.target_index]).is_repeated:
+        attributes[data.target_index] = replace(target, is_id=False)
+    declarations = "".join(map(_declaration, attributes))
     return f"@relation {quote(data.relation)}\n\n{declarations}\n@data\n"
 
 
@@ -68,7 +72,7 @@ def _declaration(attribute: Attribute) -> str:
     elif attribute.type == "date" and attribute.date_format != DEFAULT_DATE_FORMAT:
         kind = f"date {quote(attribute.date_format)}"
     weight = f" {{{number_text(attribute.weight)}}}" if attribute.weight != 1 else ""
-    comment = f" {ID_COMMENT}" if attribute.is_id else ""
+    comment = f" {ID_COMMENT}" if attribute.is_id or attribute.is_group else ""
     comment += "" if attribute.has_order else f" {NO_ORDER_COMMENT}"
     line = f"@attribute {quote(attribute.name)} {kind}{weight}{comment}\n"
     if attribute.type != "relational":

@@ -10,7 +10,13 @@ from ordframe.arrays import Floats
 from ordframe.data import arrow, numerals
 from ordframe.data.arrow import blanked, is_among
 from ordframe.data.attribute import Attribute
-from ordframe.data.cells import blanked_as_numbers, coded_text, listed_column, non_numeric_column
+from ordframe.data.cells import (
+    blanked_as_numbers,
+    coded_text,
+    listed_column,
+    non_numeric_column,
+    without_words,
+)
 from ordframe.data.columns import (
     WEIGHT_COLUMN,
     Column,
@@ -42,7 +48,9 @@ def parse_delimited(text: str, relation: str, dialect: Dialect) -> Table:
 
 def table_of_grid(grid: Grid, relation: str, dialect: Dialect) -> Table:
     """Return the table that cells of text hold."""
-    grid = without_stray_rows(grid, dialect)
+    codes = dialect.missing_by_position(grid.titles)
+    cells = [without_words(each, codes.get(at, [])) for at, each in enumerate(grid.columns)]
+    grid = without_stray_rows(replace(grid, columns=cells), dialect)
     columns, unnamed = _typed_columns(grid, dialect), set(grid.titles) - set(grid.names)
     return assemble(relation, columns, unnamed=unnamed).remarking(*grid.remarks)
 
