@@ -37,7 +37,8 @@ def intervals(places: Floats, evidence: Evidence) -> Floats:
 
 def _projections(matrix: Floats, order: Ints) -> Floats:
     ranks = np.argsort(order) - (len(order) - 1) / 2
-    projections: Floats = -matrix @ ranks
+    # Only the proportions matter, and the squares of huge scores would overflow.
+    projections: Floats = -np.ldexp(matrix, -np.frexp(np.abs(matrix).max())[1]) @ ranks
     return projections - float(projections.mean())
 
 

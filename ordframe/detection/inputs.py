@@ -1,22 +1,27 @@
 """Rows as detection needs them: no empty classes, and features as a measure wants them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Bools, Floats, Ints
 from ordframe.data import Attribute
 from ordframe.data.binning import bin_codes, binned
 from ordframe.data.classes import Classes
 from ordframe.data.observations import Observations
+from ordframe.data.wild_values import extremes, tamed
 from ordframe.detection.method import Method
 from ordframe.encoding import MAX_INDICATORS, Encoding
-from ordframe.errors import DataError, UsageError, counted, listing, unknown_name
+from ordframe.errors import DataError, UsageError, counted, excerpt, listing, unknown_name
 
 MAX_CLASSES = 250
 
+_MOST_CELLS_NAMED = 10
+_WIDEST_RANGE = 2.0**500  # About 3e150. A sum of millions of its squares is still finite.
 
-def with_present_classes(given: Observations) -> Observations:
+
+def _with_present_classes(given: Observations) -> Observations:
     """Return the usable rows, and only the classes among them."""
     rows = given.usable()
     if len(rows) < len(given):
@@ -53,18 +58,69 @@ def proposed_codes(order: Sequence[object], declared: Classes, present: Classes)
     return codes
 
 
-def coded_for(method: Method, rows: Observations, bins: int | None = None) -> Observations:
-    """Code the features for a measure, all finite, without looking at the class."""
+def coded_for(method: Method, given: Observations, bins: int | None = None) -> Observations:
+    """Return the usable rows and their classes, with finite features coded for a measure."""
+    rows = _with_present_classes(given)
     if method.measure.features == "nominal":
         return _as_labels(rows, method.name, bins)
-    return _as_numbers(rows)
+    if method.scale != "none":
+        rows = _without_wild_values(rows, given.is_usable)
+    is_moderate = _has_moderate_squares(rows.X)  # It is not if any value is missing or infinite.
+    if rows.schema.n_labels.any() or not is_moderate:
+        rows = _as_numbers(rows)
+    if method.scale == "none":
+        _check_raw_units(rows, is_moderate)
+        return rows
+    return rows if is_moderate else _in_moderate_units(rows)
+
+
+def _without_wild_values(rows: Observations, is_usable: Bools) -> Observations:
+    """Pull in wild values, and name their cells by the row numbers that the user knows."""
+    X = tamed(rows.X, rows.y, rows.schema.n_labels)
+    if X is rows.X:
+        return rows
+    cells, numbers = np.argwhere((X != rows.X) & np.isfinite(X)), np.flatnonzero(is_usable) + 1
+    named = [
+        f"{rows.X[row, column]:.12g} in row {numbers[row]} of {excerpt(rows.features[column].name)}"
+        for row, column in cells[:_MOST_CELLS_NAMED]
+    ]
+    others = f" and {len(cells) - len(named):,} more" if len(cells) > len(named) else ""
+    return replace(rows, X=X).noting(
+        f"Pulled in {counted(len(cells), 'wild value')}, far from all others in the column, to the "
+        f"nearest value of the same class: {', '.join(named)}{others}. Check for typing errors "
+        "and for codes that mean missing."
+    )
+
+
+def _in_moderate_units(rows: Observations) -> Observations:
+    """Shrink columns whose differences could overflow. A scaling frees them of units anyway."""
+    is_huge = np.abs(extremes(rows.X)).max(axis=0) > _WIDEST_RANGE
+    return replace(rows, X=rows.X / np.where(is_huge, _WIDEST_RANGE, 1))
+
+
+def _check_raw_units(rows: Observations, is_moderate: bool) -> None:
+    """Refuse raw units whose squares overflow or vanish, which would give a wrong order."""
+    with np.errstate(over="ignore"):
+        first_differ = (np.ptp(rows.X[:100], axis=0) >= 1 / _WIDEST_RANGE).any()
+        if not rows.features or (first_differ and is_moderate):
+            return
+        spans = np.ptp(extremes(rows.X), axis=0)
+    if spans.max() > _WIDEST_RANGE or 0 < spans.max() < 1 / _WIDEST_RANGE:
+        raise DataError(
+            f"The values of {excerpt(rows.features[spans.argmax()].name)} are too "
+            f"{'far apart' if spans.max() > 1 else 'close together'} to square in raw units. "
+            "Change the column's units, or use the default scale."
+        )
+
+
+def _has_moderate_squares(X: Floats) -> bool:
+    values = X.ravel(order="K")
+    with np.errstate(over="ignore", invalid="ignore"):
+        return bool(values @ values < _WIDEST_RANGE**2 / 4)
 
 
 def _as_numbers(rows: Observations) -> Observations:
     X, features = rows.X, rows.features
-    with np.errstate(over="ignore", invalid="ignore"):
-        if not rows.schema.n_labels.any() and np.isfinite(rows.weights @ X).all():
-            return rows
     encoding = Encoding.learn(X, rows.weights, rows.schema)
     notes = _filling_notes(X, "a number by its column's mean, a label as none of the labels")
     if n_infinite := int(np.isinf(X).sum()):

@@ -15,7 +15,7 @@ from ordframe.detection.arrangements import arrangements
 from ordframe.detection.checks import Checker, longest_chains
 from ordframe.detection.class_rows import ClassRows
 from ordframe.detection.evidence import Evidence
-from ordframe.detection.inputs import coded_for, proposed_codes, with_present_classes
+from ordframe.detection.inputs import coded_for, proposed_codes
 from ordframe.detection.method import DEFAULT_MEASURE, DEFAULT_SCALE, Method
 from ordframe.detection.nearest import nearest_order, oriented
 from ordframe.detection.resampling import DEFAULT_RESAMPLES, Resampler
@@ -58,7 +58,7 @@ def detect(
     check_whole("feature_bins", feature_bins, 2, or_none=True)
     method = Method.of(measure, scale)
     given = _observations(data, y)
-    rows = coded_for(method, with_present_classes(given), feature_bins)
+    rows = coded_for(method, given, feature_bins)
     _check_enough(rows)
     labels = rows.classes.values.tolist()
     proposal = None if propose is None else proposed_codes(propose, given.classes, rows.classes)
@@ -108,7 +108,7 @@ def detected_order(rows: Observations) -> list[str]:
     A class with no usable rows keeps its place, and so do all if fewer than three have any.
     """
     method = Method.of(DEFAULT_MEASURE, DEFAULT_SCALE)
-    present = coded_for(method, with_present_classes(rows))
+    present = coded_for(method, rows)
     order, labels = list(rows.classes.labels), present.classes.labels
     if len(labels) >= 3 and present.features:
         ranked = _arranged(comparable(method.matrix(ClassRows(present))), labels)[1]

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ordframe.arrays import Floats
+from ordframe.data.wild_values import extremes
 
 Scaler = Callable[[Floats], Floats]
 
@@ -59,7 +60,7 @@ def _standardised_residuals(classes: Sequence[Floats]) -> tuple[Floats, Floats, 
     residuals = np.vstack(classes)
     residuals -= origin
     # Squares of very large or very small units would leave the range of floats.
-    peaks = _reciprocal(np.maximum(residuals.max(axis=0), -residuals.min(axis=0)))
+    peaks = _reciprocal(np.abs(extremes(residuals)).max(axis=0))
     residuals *= peaks
     sizes = np.array([len(rows) for rows in classes])
     parts = np.split(residuals, sizes.cumsum()[:-1])
