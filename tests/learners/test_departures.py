@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy import inf, nan
+from scipy.special import log_ndtr, softmax
 
 import ordframe as of
 
@@ -41,6 +42,17 @@ class TestNaiveBayes:
         found = probabilities(spec, range(6), [0, 0, 0, 1, 1, 1], [-10, 12, 15])
         np.testing.assert_allclose(found, [[1, 0], [0, 1], [0, 1]], atol=1e-6)
 
+    def test_a_far_value_belongs_to_the_class_on_its_side(self, spec):
+        y = np.arange(3).repeat(100)
+        values = np.random.default_rng(0).normal(10 * y)
+        found = probabilities(spec, values, y, [39, 1e3, 1e9, 1.7e308, -19, -1e3, -1.7e308])
+        np.testing.assert_allclose(found, np.eye(3)[[2, 2, 2, 2, 0, 0, 0]], atol=1e-6)
+
+    def test_a_value_between_far_classes_belongs_to_the_nearer(self, spec):
+        values = np.r_[np.arange(500), 100_000 + np.arange(500)]
+        found = probabilities(spec, values, [0] * 500 + [1] * 500, [45_000, 55_000])
+        np.testing.assert_allclose(found, np.eye(2), atol=1e-6)
+
     @pytest.mark.parametrize(("scale", "shift"), [(1e-12, 0), (1e80, 0), (1, 1e9)])
     def test_units_do_not_matter(self, spec, scale, shift):
         values, y = np.array(SPREAD[0]), SPREAD[1]
@@ -54,6 +66,22 @@ class TestNaiveBayes:
             spec, [(value, 1.7e12) for value in values], y, [(3, 1.7e12)], weights
         )
         np.testing.assert_allclose(found, probabilities(spec, values, y, [3], weights))
+
+
+def test_naive_bayes_weighs_tails_that_are_too_small_for_a_float():
+    # The step is 1. Each column all but rules out one class, and the two nearly cancel.
+    rows = np.column_stack([np.arange(100.0)] * 2)
+    y = np.arange(2).repeat(50)
+    weights = np.r_[1, 1, 1, np.full(94, 1e-12), 1, 1, 1.001]
+    logs = []
+    for label in (0, 1):
+        own, own_weights = rows[y == label, 0], weights[y == label]
+        mean = np.average(own, weights=own_weights)
+        deviation = np.average((own - mean) ** 2, weights=own_weights) ** 0.5
+        near, far = (log_ndtr(-(abs([1, 98] - mean) + edge) / deviation) for edge in (-0.5, 0.5))
+        logs.append(np.log(1 + own_weights.sum()) + (near + np.log1p(-np.exp(far - near))).sum())
+    found = probabilities("naive-bayes", rows, y, [(1, 98)], weights)[0]
+    np.testing.assert_allclose(found, softmax(logs), atol=1e-6)
 
 
 def test_naive_bayes_gives_wekas_figure_in_plain_units():

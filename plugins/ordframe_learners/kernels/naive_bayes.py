@@ -1,6 +1,7 @@
 """Naive Bayes. Numeric values are rounded to a grid, and counted in steps of that grid."""
 
 import math
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,9 @@ from ordframe_learners.kernels.tables import SortedTable
 
 _MIN_DEVIATION = 1 / 6
 _STEP_WITHOUT_GAPS = 0.01
-_FLOOR = 1e-75
+_FAR = 20.0  # In deviations.
+_LEAST_PRODUCT = 1e-200
+_TINY, _HUGE = sys.float_info.min, sys.float_info.max
 _ROOT_HALF = math.sqrt(0.5)
 _DENSITY_AT_MEAN = 1 / math.sqrt(2 * math.pi)
 _NEGLIGIBLE_SHARE = 0.01
@@ -81,8 +84,9 @@ def fit(table: SortedTable, y: Ints, n_classes: int, settings: Settings) -> Baye
 
 @kernel
 def predict(model: Bayes, queries: Floats, probabilities: Floats) -> None:
+    logs = np.empty(len(model.class_counts))
     for query in range(len(queries)):
-        _predict_row(model, queries[query], probabilities[query])
+        _predict_row(model, queries[query], probabilities[query], logs)
 
 
 @routine
@@ -120,13 +124,14 @@ def _count_labels(model: Bayes, table: SortedTable, y: Ints, attribute: int) -> 
 @lean_routine
 def _mean_gap(values: Floats, sorted_rows: Rows) -> float:
     """Add the gaps one by one: the last bit of their sum decides how some values round."""
-    gap_sum, n_gaps = 0.0, 0
+    gap_sum, n_gaps = 0.0, 0  # It sums halves, which cannot overflow.
     for index in range(1, len(sorted_rows)):
-        gap = values[np.uint32(sorted_rows[index])] - values[np.uint32(sorted_rows[index - 1])]
+        high, low = values[np.uint32(sorted_rows[index])], values[np.uint32(sorted_rows[index - 1])]
+        gap = high * 0.5 - low * 0.5
         is_gap = (gap > 0) & (gap < np.inf)
         gap_sum += gap if is_gap else 0.0
         n_gaps += is_gap
-    return gap_sum / n_gaps if n_gaps > 0 else _STEP_WITHOUT_GAPS
+    return min(2 * (gap_sum / n_gaps), _HUGE) if n_gaps > 0 else _STEP_WITHOUT_GAPS
 
 
 @lean_routine
@@ -189,69 +194,132 @@ def _fit_kernels(
 
 
 @lean_routine
-def _predict_row(model: Bayes, row: Floats, products: Floats) -> None:
+def _predict_row(model: Bayes, row: Floats, products: Floats, logs: Floats) -> None:
+    """Each class's score is `products * exp(logs)`, so that only tiny ones cost a logarithm."""
     for label in range(len(products)):
         products[label] = model.class_counts[label] + 1 if model.class_counts[label] > 0 else 0.0
+        logs[label] = 0.0
     normalise(products)
+    seen = first_largest(products)  # Any class with rows will do.
     for attribute in range(len(model.steps)):
         start, step = model.label_starts[attribute], model.steps[attribute]
         n_labels = model.label_starts[attribute + 1] - start
-        exponent = model.column_weights[attribute]
-        value = row[attribute] if n_labels > 0 else np.rint(row[attribute] / step)
+        exponent, value = model.column_weights[attribute], row[attribute]
         is_known = 0 <= value < n_labels if n_labels > 0 else np.isfinite(value)
         if not is_known or total(model.known_counts[attribute]) == 0:
             continue
+        if n_labels == 0:
+            value = np.rint(value / step)
+            offset = abs(value - model.means[attribute, seen])
+            if offset > _FAR * model.deviations[attribute, seen]:
+                value = _within_reach(model, attribute, value)
         for label in range(len(products)):
+            if model.class_counts[label] == 0:
+                continue
             if n_labels > 0:
                 count = model.label_counts[start + int(value), label]
-                likelihood = (1 + count) / (n_labels + model.known_counts[attribute, label])
+                factor, log = (1 + count) / (n_labels + model.known_counts[attribute, label]), 0.0
+            elif model.points.shape[1] == 0:
+                offset = value - model.means[attribute, label]
+                factor, log = _bin_probability(offset, model.deviations[attribute, label])
             else:
-                likelihood = _numeric_likelihood(model, attribute, label, value)
-            if exponent != 1:
-                likelihood = math.pow(likelihood, exponent)
-            products[label] *= max(likelihood, _FLOOR)
-        if products[first_largest(products)] < _FLOOR:
-            for label in range(len(products)):
-                products[label] *= 1 / _FLOOR
+                factor, log = _kernel_likelihood(model, attribute, label, value)
+            product = products[label] * factor
+            if (log == 0) & (exponent == 1) & (product > _LEAST_PRODUCT):
+                products[label] = product
+            else:
+                log += math.log(max(factor, _TINY))
+                logs[label] += math.log(products[label]) + exponent * log
+                products[label] = 1.0
+    if total(logs) != 0:
+        _fold_in(logs, products)
     normalise(products)
 
 
 @lean_routine
-def _numeric_likelihood(model: Bayes, attribute: int, label: int, value: float) -> float:
+def _fold_in(logs: Floats, products: Floats) -> None:
+    """Multiply the products by exp(logs), and scale them so that the largest is 1."""
+    for label in range(len(products)):
+        logs[label] += math.log(products[label]) if products[label] > 0 else -np.inf
+    largest = logs[first_largest(logs)]
+    for label in range(len(products)):
+        products[label] = math.exp(logs[label] - largest)
+
+
+@lean_routine
+def _within_reach(model: Bayes, attribute: int, value: float) -> float:
+    """Bring a value that lies far beyond all classes back to the edge of the one nearest to it.
+
+    Farther out, the class that happens to be a little wider would win, on whichever side it lies.
+    """
+    lowest, highest = np.inf, -np.inf
+    for label in range(len(model.class_counts)):
+        if model.class_counts[label] > 0:
+            first = last = model.means[attribute, label]
+            start = model.point_spans[attribute, label, 0]
+            stop = model.point_spans[attribute, label, 1]
+            if stop > start:
+                first, last = model.points[0, start], model.points[0, stop - 1]
+            reach = _FAR * model.deviations[attribute, label] + 0.5
+            lowest, highest = min(lowest, first - reach), max(highest, last + reach)
+    return min(max(value, lowest), highest)
+
+
+@lean_routine
+def _kernel_likelihood(
+    model: Bayes, attribute: int, label: int, value: float
+) -> tuple[float, float]:
+    """Return the probability of the value's bin, as a factor and the logarithm of another."""
     deviation = model.deviations[attribute, label]
-    if model.points.shape[1] == 0:
-        return bin_probability(value - model.means[attribute, label], deviation)
     start, stop = model.point_spans[attribute, label, 0], model.point_spans[attribute, label, 1]
     centres, masses = model.points[0, start:stop], model.points[1, start:stop]
-    return kernel_bin_probability(value, centres, masses, deviation)
+    return _kernel_bin_probability(value, centres, masses, deviation)
 
 
 @lean_routine
-def bin_probability(offset: float, deviation: float) -> float:
-    """Return the probability of the bin centred `offset` from the mean, accurate in both tails."""
+def _bin_probability(offset: float, deviation: float) -> tuple[float, float]:
+    """Return the probability of the bin centred `offset` from the mean, as factor * exp(log)."""
     width = 1 / deviation
     z = abs(offset) * width
+    near, far = z - width / 2, z + width / 2
+    if near > _FAR:
+        inner = _mills_ratio(near) - math.exp(-z * width) * _mills_ratio(far)
+        return _DENSITY_AT_MEAN * inner, -near * near / 2
     if width * (z + 1) < 0.02:
         # For so narrow a bin the series is good to 1e-9, and several times as fast.
-        return (
-            _DENSITY_AT_MEAN * math.exp(-z * z / 2) * width * (1 + width * width * (z * z - 1) / 24)
-        )
-    return (math.erfc((z - width / 2) * _ROOT_HALF) - math.erfc((z + width / 2) * _ROOT_HALF)) / 2
+        bend = 1 + width * width * (z * z - 1) / 24
+        return _DENSITY_AT_MEAN * math.exp(-z * z / 2) * width * bend, 0.0
+    return (math.erfc(near * _ROOT_HALF) - math.erfc(far * _ROOT_HALF)) / 2, 0.0
 
 
 @lean_routine
-def kernel_bin_probability(value: float, centres: Floats, masses: Floats, width: float) -> float:
+def _mills_ratio(z: float) -> float:
+    """Return the normal tail beyond `z` over the density there. From 20 up it is good to 1e-10."""
+    step = 1 / (z * z)
+    return (1 - step * (1 - 3 * step * (1 - 5 * step * (1 - 7 * step)))) / z
+
+
+@lean_routine
+def _kernel_bin_probability(
+    value: float, centres: Floats, masses: Floats, width: float
+) -> tuple[float, float]:
     """Sum the kernels upward from `value` and then downward, each way until the rest is slight."""
     above = 0
     while above < len(centres) and centres[above] < value:
         above += 1
+    before, after = centres[max(above - 1, 0)], centres[min(above, len(centres) - 1)]
+    # Terms are counted in a unit in which that of the nearest kernel does not underflow.
+    gap = min(abs(before - value), abs(after - value))
+    log_unit = _bin_probability(gap, width)[1] if gap > _FAR * width else 0.0
     weight = total(masses)
     result = visited = 0.0
     for start, stop, direction in ((above, len(centres), 1), (above - 1, -1, -1)):
         for point in range(start, stop, direction):
-            term = bin_probability(centres[point] - value, width)
+            term, log = _bin_probability(centres[point] - value, width)
+            if log != log_unit:
+                term *= math.exp(log - log_unit)
             result += term * masses[point]
             visited += masses[point]
             if term * (weight - visited) < _NEGLIGIBLE_SHARE * result:
                 break
-    return result / weight
+    return result / weight, log_unit
