@@ -1,18 +1,19 @@
 """Nominal and missing values as plain numbers, for learners that know neither."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints, Schema
+from ordframe.arrays import Bools, Floats, Ints, Schema
 from ordframe.data import Attribute
 
 MAX_INDICATORS = 100
 """Per column. Rarer labels count as missing, so that a column of names cannot fill the memory."""
 
 _FARTHEST = 1e30  # scikit-learn's trees work in single precision.
+_LEAST_GAP = 1e-5  # In standard deviations.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Encoding:
     @classmethod
     def learn(cls, X: Floats, weights: Floats, schema: Schema) -> Self:
         """Find the means and labels of the training rows."""
-        is_numeric = (schema.n_labels == 0) | schema.is_ranked
+        is_numeric = _is_numeric(schema)
         values = X[:, is_numeric]
         is_finite = np.isfinite(values)
         lowest = values.min(axis=0, where=is_finite, initial=np.inf)
@@ -42,12 +43,7 @@ class Encoding:
         known = shares @ is_finite
         means = shares @ np.where(is_finite, values, 0) / np.where(known > 0, known, 1)
         means = means.clip(lowest, highest)  # Rounding must not make a constant column vary.
-        indicators = [
-            (column, code)
-            for column in np.flatnonzero(~is_numeric)
-            for code in _commonest_labels(X[:, column], weights)
-        ]
-        nominal, codes = np.array(indicators, dtype=np.int64).reshape(-1, 2).T
+        nominal, codes = np.array(_indicators(X, weights, schema), dtype=np.int64).reshape(-1, 2).T
         numeric = np.flatnonzero(is_numeric)
         return cls(numeric, means, lowest, highest, nominal, codes)
 
@@ -88,9 +84,9 @@ class Standardised:
         encoding = Encoding.learn(X, weights, schema)
         values = encoding.apply_to_numbers(X)
         # Going by way of the range keeps squares from overflowing or vanishing.
-        spans = encoding.highest - encoding.lowest
-        relative = (values - encoding.means) / np.where(spans > 0, spans, 1)
-        deviations = spans * np.sqrt(weights @ relative**2 / weights.sum())
+        half_spans = encoding.highest / 2 - encoding.lowest / 2
+        relative = (values / 2 - encoding.means / 2) / np.where(half_spans > 0, half_spans, 1)
+        deviations = half_spans * (2 * np.sqrt(weights @ relative**2 / weights.sum()))
         n_indicators = len(encoding.codes)
         origins = np.append(encoding.means, np.zeros(n_indicators))
         scales = np.append(np.where(deviations > 0, deviations, np.inf), np.ones(n_indicators))
@@ -99,7 +95,44 @@ class Standardised:
     def apply(self, X: Floats, *, keep_missing: bool = False) -> Floats:
         """Encode rows as `Encoding.apply` does, and scale them."""
         values = self.encoding.apply(X, keep_missing=keep_missing)
-        return ((values - self.origins) / self.scales).clip(-_FARTHEST, _FARTHEST)
+        values /= 2  # The difference of two halves cannot overflow.
+        values -= self.origins / 2
+        with np.errstate(over="ignore"):
+            values /= self.scales / 2
+        return values.clip(-_FARTHEST, _FARTHEST, out=values)
+
+    def keeping_gaps(self, X: Floats) -> Self:
+        """Return a scaling for trees, under which far values squeeze no others together.
+
+        scikit-learn's trees round their rows, and take values within 1e-7 for equal. Where that
+        would merge a column's values, its usual gap becomes the unit.
+        """
+        origins, scales = self.origins.copy(), self.scales.copy()
+        for place, column in enumerate(self.encoding.numeric):
+            values = np.unique(X[np.isfinite(X[:, column]), column])
+            if len(values) > 2:
+                half_gap = np.sort(np.diff(values / 2))[(len(values) - 2) // 2]
+                if 0 < half_gap < _LEAST_GAP * scales[place]:
+                    origins[place], scales[place] = values[(len(values) - 1) // 2], 2 * half_gap
+        return replace(self, origins=origins, scales=scales)
+
+
+def encoded_width(X: Floats, weights: Floats, schema: Schema) -> int:
+    """Return how many columns the encoding of these rows has, without copying them."""
+    return int(_is_numeric(schema).sum()) + len(_indicators(X, weights, schema))
+
+
+def _is_numeric(schema: Schema) -> Bools:
+    return np.asarray((schema.n_labels == 0) | schema.is_ranked)
+
+
+def _indicators(X: Floats, weights: Floats, schema: Schema) -> list[tuple[int, int]]:
+    """Return the column and the label behind each 0/1 column."""
+    return [
+        (column, code)
+        for column in np.flatnonzero(~_is_numeric(schema)).tolist()
+        for code in _commonest_labels(X[:, column], weights).tolist()
+    ]
 
 
 def _commonest_labels(column: Floats, weights: Floats) -> Ints:

@@ -1,6 +1,7 @@
 """The `X` of an estimator's `fit` and `predict`, checked as scikit-learn expects it to be."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,13 @@ from ordframe.data.observations import Observations
 from ordframe.data.table import Table
 from ordframe.errors import DataError, excerpt, listing
 
+_LARGEST_COUNT = 2.0**53  # Beyond this every float is a whole number.
+_LEAST_WEIGHT = 1e-300
+
+
+class _Counts(np.ndarray):
+    """A `Dataset`'s weights on their way through a learner's own `fit`. They keep their meaning."""
+
 
 def training_rows(
     estimator: Any, X: Any, y: Any, sample_weight: Any, listed: Sequence[object]
@@ -29,7 +37,9 @@ def training_rows(
         validate_data(estimator, X, skip_check_array=True)
     else:
         X = _checked_array(estimator, X, reset=True)
-    return Observations.of(X, y, sample_weight, listed=listed, keeps_numbers=True)
+    rows = Observations.of(X, y, sample_weight, listed=listed, keeps_numbers=True)
+    are_counts = sample_weight is None or isinstance(sample_weight, _Counts)
+    return rows if are_counts else _with_weights_as_counts(rows)
 
 
 def rows_to_predict(estimator: Any, X: Any) -> Floats:
@@ -56,7 +66,24 @@ def as_fit_arguments(rows: Observations) -> tuple[Any, ...]:
     are_numbers = all(each.type == "numeric" for each in rows.features)
     X = as_estimator_input(rows.features, rows.X, as_frame=not are_numbers)
     y = pd.Series(pd.Categorical.from_codes(rows.y, rows.classes.labels, rows.classes.has_order))
-    return (X, y, rows.weights) if rows.is_weighted else (X, y)
+    return (X, y, rows.weights.view(_Counts)) if rows.is_weighted else (X, y)
+
+
+def _with_weights_as_counts(rows: Observations) -> Observations:
+    """Scale weights to a mean of 1, unless they could be numbers of rows as they are.
+
+    Learners count weight against leaf sizes, priors and penalties. In scikit-learn, weights often
+    sum to 1, and that does not mean that there is one row in all.
+    """
+    weights = np.where(rows.is_usable, rows.weights, 0)
+    heaviest = float(weights.max())
+    relative = weights / heaviest  # Equal weights become exactly 1.
+    mean = float(relative[rows.is_usable].mean())
+    if mean * heaviest >= 1 and heaviest <= _LARGEST_COUNT:
+        return rows
+    # No row may lose all of its weight, or it would count as absent.
+    scaled = np.maximum(relative / mean, np.minimum(weights, _LEAST_WEIGHT))
+    return replace(rows, weights=scaled)
 
 
 def _goes_by_name(estimator: Any, frame: Any) -> bool:
@@ -78,6 +105,7 @@ def _goes_by_name(estimator: Any, frame: Any) -> bool:
     return set(names) <= set(given)
 
 
+@np.errstate(invalid="ignore")  # scikit-learn sums the values, and huge ones may give inf - inf.
 def _checked_array(estimator: Any, X: Any, *, reset: bool) -> Floats:
     values: Floats = validate_data(
         estimator,

@@ -1,7 +1,7 @@
 """Any scikit-learn classifier with `predict_proba` as a learner."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from sklearn import config_context
@@ -16,6 +16,7 @@ from ordframe.errors import UsageError
 from ordframe.learner import BaseLearner, layers
 
 _MAX_RESAMPLE_GROWTH = 10
+_HEAVIEST = 1e15  # Some classifiers square their weights in single precision.
 
 
 class AdaptedLearner(BaseLearner):
@@ -26,12 +27,16 @@ class AdaptedLearner(BaseLearner):
     alike, fit no classifier and give their class shares.
     """
 
-    _encoding: ClassVar[type[Encoding | Standardised]] = Encoding
     estimator_: Any
 
     @abstractmethod
     def _new_estimator(self) -> Any:
         """Return an unfitted scikit-learn classifier."""
+
+    def _learn_encoding(
+        self, X: Floats, weights: Floats, schema: Schema
+    ) -> Encoding | Standardised:
+        return Encoding.learn(X, weights, schema)
 
     def _kept(self, estimator: Any) -> Any:
         """Return what `_answer` needs of the fitted classifier, which goes in `estimator_`."""
@@ -46,13 +51,16 @@ class AdaptedLearner(BaseLearner):
         weight_name = _weight_parameter(estimator)
         is_weighted = bool((weights != 1).any())
         self.shares_ = np.bincount(y, weights, schema.n_classes) / weights.sum()
-        self.encoding_ = self._encoding.learn(X, weights, schema)
+        self.encoding_ = self._learn_encoding(X, weights, schema)
         self.takes_missing_ = _takes_missing(estimator)
         encoded = self._encode(X)
+        weights = weights / max(weights.max() / _HEAVIEST, 1)
         if is_weighted and not weight_name:
             size = np.clip(round(weights.sum()), len(y), _MAX_RESAMPLE_GROWTH * len(y))
             rows = np.arange(len(y)).repeat(repeats_by_weight(weights, int(size)))
             encoded, y = encoded[rows], y[rows]
+        if self.takes_missing_:  # Even so, a classifier may fail on a column with no value at all.
+            encoded[:, np.isnan(encoded).all(axis=0)] = 0
         self.present_ = np.unique(y)
         is_learnable = len(self.present_) > 1 and _rows_differ(encoded)
         if is_learnable:

@@ -154,7 +154,7 @@ class LocalOrdinalClassifier(OrdinalLearner, LocallyWeightedClassifier):
         if self.selection is not None:
             rows = select_rows(self.selection, X, y, weights, schema)
             # The rows kept stand for all, so that leaf sizes and priors keep their meaning.
-            X, y, weights = X[rows], y[rows], weights[rows] * weights.sum() / weights[rows].sum()
+            X, y, weights = X[rows], y[rows], weights[rows] * (weights.sum() / weights[rows].sum())
         super()._fit(X, y, weights, schema)
 
     def _predict_batch(self, batch: Batch) -> Floats:
@@ -187,8 +187,10 @@ def _by_nearness(found: Neighbours, row_weights: Floats, kernel: str) -> Floats:
     own = row_weights[found.rows]
     by_nearness = own * KERNELS[kernel](share)
     # Each neighbourhood keeps its total weight, so that minimum leaf sizes keep their meaning.
-    weights: Floats = by_nearness * np.repeat(np.add.reduceat(own, firsts), sizes)
-    weights /= np.repeat(np.add.reduceat(by_nearness, firsts), sizes)
+    # The total's power of two is set aside, since a product of two weights could overflow.
+    fractions, powers = np.frexp(np.add.reduceat(own, firsts))
+    weights: Floats = by_nearness * np.repeat(fractions, sizes)
+    weights /= np.repeat(np.ldexp(np.add.reduceat(by_nearness, firsts), -powers), sizes)
     return weights
 
 

@@ -38,11 +38,11 @@ class NeighbourIndex:
     def of(cls, X: Floats, schema: Schema, distance: str = "euclidean") -> Self:
         is_used = ~schema.is_date
         is_nominal = schema.n_labels[is_used] > 0
-        columns = _finite(X.T[is_used])
+        columns = _halves(X.T[is_used])
         low, high = _bounds(columns)
         origin = np.where(is_nominal, 0.0, low)
         # Dividing by infinity puts every value of a constant column at 0.
-        extent = np.where(is_nominal, 1.0, np.where(high > low, high - low, np.inf))
+        extent = np.where(is_nominal, 0.5, np.where(high > low, high - low, np.inf))
         scaled = (columns - origin[:, None]) / extent[:, None]
         return cls(is_used, origin, extent, _leaves(scaled, is_nominal, distance == "euclidean"))
 
@@ -52,7 +52,8 @@ class NeighbourIndex:
         The runs keep memory bounded however many rows tie. None stands for all rows.
         """
         n_rows = len(self.leaves.rows)
-        scaled = (_finite(queries[:, self.is_used]) - self.origin) / self.extent
+        with np.errstate(over="ignore"):
+            scaled = (_halves(queries[:, self.is_used]) - self.origin) / self.extent
         pending = np.ascontiguousarray(scaled.clip(-_FARTHEST, _FARTHEST))
         while len(pending):
             room = min(max(_NEIGHBOURS_PER_BLOCK, n_rows), len(pending) * n_rows)
@@ -67,8 +68,9 @@ class NeighbourIndex:
             pending = pending[done:]
 
 
-def _finite(values: Floats) -> Floats:
-    return np.where(np.isinf(values), np.nan, values)
+def _halves(values: Floats) -> Floats:
+    """Return half of each finite value, since the difference of two halves cannot overflow."""
+    return np.where(np.isinf(values), np.nan, values / 2)
 
 
 def _bounds(values: Floats) -> tuple[Floats, Floats]:

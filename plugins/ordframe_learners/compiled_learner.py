@@ -27,6 +27,7 @@ _CELLS_WORTH_THREADS = 2**16
 _CELLS_WORTH_KEEPING = 2**22
 _CELLS_OF_A_LONG_FIT = 2**22
 _COLUMNS_PER_CALL = 5
+_LIGHTEST, _HEAVIEST = 1e-300, 1e60
 
 
 class CompiledLearner(BaseLearner):
@@ -147,7 +148,7 @@ def _tables(X: Floats, rows: Ints, weights: Floats, starts: Ints, schema: Schema
         np.empty(len(rows) * width),
         np.empty(len(rows) * n_lists, dtype=np.int32),
         np.cumsum(is_numeric, dtype=np.int64) * is_numeric,
-        _plain(weights, np.float64),
+        _plain(_bearable(weights, starts), np.float64),
         _plain(schema.n_labels, np.int64),
         _plain(schema.column_weights, np.float64),
     )
@@ -158,6 +159,14 @@ def _tables(X: Floats, rows: Ints, weights: Floats, starts: Ints, schema: Schema
         blocks(width, _COLUMNS_PER_CALL if is_large else width) or [slice(0, 0)],
     )
     return tables
+
+
+def _bearable(weights: Floats, starts: Ints) -> Floats:
+    """Scale down the weights of any task in which their products would overflow."""
+    if weights.max(initial=0) <= _HEAVIEST:
+        return weights
+    excesses = np.maximum(np.maximum.reduceat(weights, starts[:-1]) / _HEAVIEST, 1)
+    return np.asarray(np.maximum(weights / excesses.repeat(np.diff(starts)), _LIGHTEST))
 
 
 def _plain(array: Any, dtype: type) -> Any:

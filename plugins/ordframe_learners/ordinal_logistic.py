@@ -8,7 +8,8 @@ import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from ordframe.arrays import Floats, Ints, Schema
-from ordframe.encoding import Standardised
+from ordframe.data.wild_values import tamed
+from ordframe.encoding import Standardised, encoded_width
 from ordframe.errors import DataError
 from ordframe.ordinal import OrdinalLearner
 from ordframe.parameters import check_positive
@@ -61,13 +62,15 @@ class OrdinalLogistic(OrdinalLearner):
         check_positive("C", self.C)
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
-        self.columns_ = Standardised.learn(X, weights, schema)
-        columns = self.columns_.apply(X)
-        if min(columns.shape) > _MOST_COEFFICIENTS:
+        width = encoded_width(X, weights, schema) if len(X) > _MOST_COEFFICIENTS else 0
+        if width > _MOST_COEFFICIENTS:
             raise DataError(
                 f"ordinal-logistic takes up to {_MOST_COEFFICIENTS:,} columns, counting each "
-                f"nominal label, and there are {columns.shape[1]:,}. Leave some out, or use auto."
+                f"nominal label, and there are {width:,}. Leave some out, or use auto."
             )
+        X = tamed(X, y, schema.n_labels)
+        self.columns_ = Standardised.learn(X, weights, schema)
+        columns = self.columns_.apply(X)
         directions = row_space(columns) if columns.shape[1] > len(columns) else None
         link = CumulativeLink(columns if directions is None else columns @ directions, y, weights)
         link.converge(np.full(len(link.coefficients), 1 / self.C))

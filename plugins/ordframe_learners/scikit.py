@@ -11,6 +11,7 @@ from joblib import parallel_config
 from scipy.special import expit, softmax
 
 from ordframe.arrays import Floats, Ints, Schema
+from ordframe.data.wild_values import tamed
 from ordframe.encoding import Standardised
 from ordframe.meta.adapter import AdaptedLearner
 from ordframe.parameters import check_positive, check_whole
@@ -28,8 +29,6 @@ class Logistic(AdaptedLearner):
     C : The inverse strength of the ridge penalty.
     """
 
-    _encoding = Standardised
-
     def __init__(self, C: float = 1.0) -> None:
         self.C = C
 
@@ -43,7 +42,10 @@ class Logistic(AdaptedLearner):
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
         # The same as setting C, a parameter that scikit-learn 1.10 renames.
-        super()._fit(X, y, self.C * weights, schema)
+        super()._fit(tamed(X, y, schema.n_labels), y, self.C * weights, schema)
+
+    def _learn_encoding(self, X: Floats, weights: Floats, schema: Schema) -> Standardised:
+        return Standardised.learn(X, weights, schema)
 
     def _kept(self, estimator: Any) -> tuple[Floats, Floats]:
         return estimator.coef_, estimator.intercept_
@@ -53,10 +55,13 @@ class Logistic(AdaptedLearner):
         return _from_logits(encoded @ coefficients.T + intercepts)
 
 
-class Forest(AdaptedLearner):
-    """A random forest. The parameters are those of scikit-learn's `RandomForestClassifier`."""
+class _Trees(AdaptedLearner):
+    def _learn_encoding(self, X: Floats, weights: Floats, schema: Schema) -> Standardised:
+        return Standardised.learn(X, weights, schema).keeping_gaps(X)
 
-    _encoding = Standardised
+
+class Forest(_Trees):
+    """A random forest. The parameters are those of scikit-learn's `RandomForestClassifier`."""
 
     def __init__(
         self,
@@ -105,10 +110,8 @@ class Forest(AdaptedLearner):
         return totals / len(self.estimator_.roots)
 
 
-class Boosting(AdaptedLearner):
+class Boosting(_Trees):
     """Gradient-boosted trees. The parameters are those of `HistGradientBoostingClassifier`."""
-
-    _encoding = Standardised
 
     def __init__(
         self,

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, Schema
+from ordframe.data.wild_values import tamed
 from ordframe.encoding import Standardised
 
 
@@ -39,7 +40,9 @@ class Columns:
         taken = np.append(np.arange(X.shape[1]), repeated)
         n_labels = np.append(schema.n_labels, np.zeros_like(repeated))
         doubled, weights = X[:, taken], weights / weights.mean()
-        standardised = Standardised.learn(doubled, weights, Schema.plain(0, n_labels))
+        # Wild values must not set the units. They stay in the rows, since trees can use them.
+        sound = tamed(X, y, schema.n_labels)[:, taken]
+        standardised = Standardised.learn(sound, weights, Schema.plain(0, n_labels))
         rows, encoding = standardised.apply(doubled), standardised.encoding
         # Nothing can be learned from a constant column, or from a label with a single row.
         n_marked = np.count_nonzero(rows, axis=0)
