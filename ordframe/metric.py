@@ -1,6 +1,7 @@
 """The interface that every metric implements, and the predictions that it scores."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -24,6 +25,12 @@ class Predictions:
     probabilities: Floats
     """A column for each class, in rank order."""
     weights: Floats
+
+    @staticmethod
+    def joined(parts: Sequence["Predictions"]) -> "Predictions":
+        """Put rows one after another."""
+        arrays = ((each.actual, each.predicted, each.probabilities, each.weights) for each in parts)
+        return Predictions(*map(np.concatenate, zip(*arrays, strict=True)))
 
     def __len__(self) -> int:
         return len(self.actual)
@@ -53,6 +60,12 @@ class Predictions:
         scored = self.scored
         return np.asarray(scored.confusions(np.array([0, len(scored)]))[0])
 
+    def weight_norms(self, starts: Ints) -> Floats:
+        """Return, for each fold of scored rows and each class, the norm of the rows' weights."""
+        norms = np.zeros((len(starts) - 1) * self.n_classes)
+        np.hypot.at(norms, _fold_of_row(starts) * self.n_classes + self.actual, self.weights)
+        return norms.reshape(-1, self.n_classes)
+
     def confusions(self, starts: Ints) -> Floats:
         """Return a confusion matrix for each fold of scored rows, `starts[f]:starts[f + 1]`."""
         n_folds, size = len(starts) - 1, self.n_classes
@@ -69,6 +82,10 @@ class Metric(ABC):
     """Whether the score means anything only when the classes are ordered."""
     uses_probabilities: ClassVar[bool] = True
     """False lets a scorer work with classifiers that have no `predict_proba`."""
+    is_row_mean: ClassVar[bool] = False
+    """Whether the score is a mean over rows. If not, experiments score each run as a whole."""
+    limits: ClassVar[tuple[float, float]] = (-np.inf, np.inf)
+    """No score lies beyond these, and so no confidence interval does."""
 
     @abstractmethod
     def score(self, predictions: Predictions) -> float:
@@ -96,6 +113,10 @@ class ConfusionMetric(Metric):
 class RowMetric(Metric):
     """A metric that is the weighted mean of one figure for each row."""
 
+    is_row_mean = True
+    power: ClassVar[int] = 1
+    """The score to this power is the mean: 2 for a root mean square."""
+
     @abstractmethod
     def per_row(self, predictions: Predictions) -> Floats:
         """Return each row's figure."""
@@ -107,7 +128,7 @@ class RowMetric(Metric):
         fold, n_folds, weights = _fold_of_row(starts), len(starts) - 1, predictions.weights
         totals = np.bincount(fold, weights * self.per_row(predictions), n_folds)
         with np.errstate(invalid="ignore"):
-            return np.asarray(totals / np.bincount(fold, weights, n_folds))
+            return np.asarray((totals / np.bincount(fold, weights, n_folds)) ** (1 / self.power))
 
 
 def _fold_of_row(starts: Ints) -> Ints:

@@ -37,7 +37,7 @@ class Standing:
     model: str
     uses_order: bool
     score: float
-    """The mean of the analysis's metric over the folds."""
+    """The analysis's metric, as `Comparison.mean` gives it."""
     interval: tuple[float, float]
     """The 95% confidence interval of `score`."""
     accuracy: float

@@ -1,19 +1,33 @@
 """The per-fold results of an experiment, and the statistics that compare its models."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, starts_of
 from ordframe.data import Attribute, Dataset
 from ordframe.errors import UsageError, unknown_name
+from ordframe.evaluation import pooling
+from ordframe.evaluation.intervals import TestedRows
 from ordframe.evaluation.plugin import find_metric
 from ordframe.evaluation.significance import Estimate, Ranking, TTest, ranking, t_test
-from ordframe.metric import ConfusionMetric, Metric, Predictions
+from ordframe.metric import ConfusionMetric, Metric, Predictions, RowMetric
 from ordframe.runtime.display import Displayable
+
+_ROUNDING = 1e-14
+_WEIGHT_NORMS = "(weight norms)"
+
+
+class _Unscored(NamedTuple):
+    """Rows that wait for the rest of their run, for the metrics that need all of it."""
+
+    metrics: Mapping[str, Metric]
+    rows: Predictions
+    sizes: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +37,8 @@ class FoldScores:
     confusions: Floats
     """Indexed [fold, actual, predicted]."""
     measured: Mapping[str, Floats]
-    """Per fold, the metrics that need more than the confusion matrix."""
+    """Per fold, what the confusion matrix cannot tell: other metrics, and the weights' norms."""
+    unscored: _Unscored | None = None
 
     @classmethod
     def measure(
@@ -33,19 +48,31 @@ class FoldScores:
         scored, starts = predictions.scored, starts_of(tests)
         if len(scored) < len(predictions):
             starts = np.searchsorted(np.flatnonzero(predictions.is_scored), starts)
-        measured = {name: metric.score_folds(scored, starts) for name, metric in metrics.items()}
-        return cls(scored.confusions(starts), measured)
+        measured, waiting = {_WEIGHT_NORMS: scored.weight_norms(starts)}, {}
+        for name, metric in metrics.items():
+            if metric.is_row_mean or isinstance(metric, RowMetric):
+                measured[name] = metric.score_folds(scored, starts)
+            else:
+                waiting[name] = metric
+        unscored = _Unscored(waiting, scored, np.diff(starts)) if waiting else None
+        return cls(scored.confusions(starts), measured, unscored)
 
     @classmethod
     def joined(cls, parts: Sequence["FoldScores"]) -> "FoldScores":
-        """Put folds one after another."""
-        if len(parts) == 1:
+        """Put folds one after another: all the parts of one run, or else whole runs."""
+        waiting = [part.unscored for part in parts if part.unscored]
+        if len(parts) == 1 and not waiting:
             return parts[0]
-        names = parts[0].measured
-        return cls(
-            np.concatenate([part.confusions for part in parts]),
-            {name: np.concatenate([part.measured[name] for part in parts]) for name in names},
-        )
+        measured = {
+            name: np.concatenate([part.measured[name] for part in parts])
+            for name in parts[0].measured
+        }
+        if waiting:
+            rows = Predictions.joined([each.rows for each in waiting])
+            sizes = np.concatenate([each.sizes for each in waiting])
+            for name, metric in waiting[0].metrics.items():
+                measured[name] = pooling.from_predictions(rows, sizes, metric)
+        return cls(np.concatenate([part.confusions for part in parts]), measured)
 
     def of(self, name: str, metric: Metric) -> Floats:
         """Return the metric of that name for each fold, NaN for a fold without labelled rows."""
@@ -60,6 +87,23 @@ class FoldScores:
                 f"keep. Ask for it beforehand: compare(..., metrics=[{name!r}])."
             )
         return self.measured[name]
+
+    def pooled(self, name: str, metric: Metric, runs: int) -> Floats:
+        """Return a figure for each fold, such that their mean over a run is that run's score."""
+        if metric.is_row_mean or not isinstance(metric, ConfusionMetric | RowMetric):
+            return self.of(name, metric)
+        if isinstance(metric, ConfusionMetric):
+            by_run = np.split(self.confusions, runs)
+            return np.concatenate([pooling.from_totals(r, metric.from_confusions) for r in by_run])
+        scores = self.of(name, metric).reshape(runs, -1)
+        weights = self.confusions.sum(axis=(1, 2)).reshape(runs, -1)
+        return np.concatenate(
+            [pooling.from_roots(*run, metric.power) for run in zip(scores, weights, strict=True)]
+        )
+
+    def tested_rows(self, runs: int) -> TestedRows:
+        first_run = np.split(self.measured[_WEIGHT_NORMS], runs)[0]
+        return TestedRows((self.confusions / runs).sum(axis=0), np.hypot.reduce(first_run, axis=0))
 
 
 @dataclass(frozen=True)
@@ -96,23 +140,22 @@ class Comparison(Displayable):
     _scores: dict[str, Floats] = field(default_factory=dict, init=False)
 
     def scores(self, metric: str = "accuracy") -> Floats:
-        """Return the scores, indexed [data set, model, fold], the folds of run 1 coming first."""
+        """Return the scores, indexed [data set, model, fold], the folds of run 1 coming first.
+
+        A metric that is no mean over rows, such as kappa, is scored on each run as a whole. Its
+        figures here are jackknife pseudo-values, whose mean over a run is that score.
+        """
         if metric not in self._scores:
-            found = find_metric(metric, has_order=any(self.has_order))
-            scores = np.full((len(self.datasets), len(self.models), self.runs * self.folds), np.nan)
-            for (dataset, model), result in self.results.items():
-                row = self.datasets.index(dataset)
-                if self.has_order[row] or not found.uses_order:
-                    scores[row, self.models.index(model)] = result.of(metric, found)
-            scores.flags.writeable = False
-            self._scores[metric] = scores
+            self._scores[metric] = _tabulated(
+                self, metric, partial(FoldScores.pooled, runs=self.runs)
+            )
         return self._scores[metric]
 
     def higher_is_better(self, metric: str) -> bool:
         return find_metric(metric).higher_is_better
 
     def mean(self, metric: str = "accuracy") -> dict[str, list[float]]:
-        """Return each model's mean over all folds of all runs."""
+        """Return each model's mean over the runs."""
         return {model: [e.mean for e in self._estimates(metric, model)] for model in self.models}
 
     def average(self, metric: str = "accuracy") -> dict[str, float]:
@@ -124,10 +167,31 @@ class Comparison(Displayable):
     def interval(
         self, metric: str = "accuracy", confidence: float = 0.95
     ) -> dict[str, list[tuple[float, float]]]:
-        """Return the confidence intervals of those means, corrected as the t-test is."""
+        """Return the confidence intervals of those means, corrected as the t-test is.
+
+        None is narrower than the number of rows allows, however well the folds agree.
+        """
         check_level("confidence", confidence)
+        found = find_metric(metric)
+
+        def widened(dataset: str, model: str, estimate: Estimate) -> tuple[float, float]:
+            if np.isnan(estimate.mean):
+                return np.nan, np.nan
+            rows = self.results[dataset, model].tested_rows(self.runs)
+            ends = [
+                *estimate.interval(confidence),
+                *rows.interval(found, estimate.mean, confidence),
+            ]
+            low, high = np.clip([np.fmin.reduce(ends), np.fmax.reduce(ends)], *found.limits)
+            return float(low), float(high)
+
         return {
-            model: [estimate.interval(confidence) for estimate in self._estimates(metric, model)]
+            model: [
+                widened(dataset, model, estimate)
+                for dataset, estimate in zip(
+                    self.datasets, self._estimates(metric, model), strict=True
+                )
+            ]
             for model in self.models
         }
 
@@ -144,13 +208,17 @@ class Comparison(Displayable):
         own, other = self._per_fold(metric, model), self._per_fold(metric, baseline)
         # Equivalent models may differ by rounding alone, and steadily enough to seem significant.
         differences = np.where(np.isclose(own, other, rtol=1e-12, atol=1e-14), 0.0, own - other)
-        higher_is_better = self.higher_is_better(metric)
-        return [
-            t_test(
-                self._estimate(row), higher_is_better=higher_is_better, significance=significance
+        found, tests = find_metric(metric), []
+        for dataset, estimate in zip(self.datasets, map(self._estimate, differences), strict=True):
+            test = t_test(
+                estimate, higher_is_better=found.higher_is_better, significance=significance
             )
-            for row in differences
-        ]
+            if estimate.standard_error < _ROUNDING:  # The folds agree, but other rows might not.
+                rows = self.results[dataset, model].tested_rows(self.runs)
+                margin = rows.least_margin(found, 1 - significance)
+                test = replace(test, interval=(estimate.mean - margin, estimate.mean + margin))
+            tests.append(test)
+        return tests
 
     def win_tie_loss(
         self, metric: str = "accuracy", baseline: str | None = None, significance: float = 0.05
@@ -222,6 +290,20 @@ class Comparison(Displayable):
         return Estimate.of(per_fold, test_to_training=1 / (self.folds - 1))
 
 
+def _tabulated(
+    table: Comparison, name: str, figures: Callable[[FoldScores, str, Metric], Floats]
+) -> Floats:
+    """Return a metric's figures as [data set, model, fold], NaN where there are none."""
+    metric = find_metric(name, has_order=any(table.has_order))
+    scores = np.full((len(table.datasets), len(table.models), table.runs * table.folds), np.nan)
+    for (dataset, model), result in table.results.items():
+        row = table.datasets.index(dataset)
+        if table.has_order[row] or not metric.uses_order:
+            scores[row, table.models.index(model)] = figures(result, name, metric)
+    scores.flags.writeable = False
+    return scores
+
+
 def check_level(name: str, level: float) -> None:
     """Refuse a significance or confidence level that is no probability."""
     if not 0 < level < 1:
@@ -250,7 +332,10 @@ def per_fold(table: Comparison, metric: str = "accuracy") -> Dataset:
     }
     for name in dict.fromkeys([*_WEKA_NAMES, *(["mae"] if any(table.has_order) else []), metric]):
         scale = 100 if name == "accuracy" else 1
-        numbers[_WEKA_NAMES.get(name, name)] = scale * table.scores(name).ravel()
+        # Under Weka's names go Weka's figures, which score each fold on its own.
+        is_wekas = name in _WEKA_NAMES
+        scores = _tabulated(table, name, FoldScores.of) if is_wekas else table.scores(name)
+        numbers[_WEKA_NAMES.get(name, name)] = scale * scores.ravel()
     attributes = [
         Attribute("Key_Dataset", "nominal", list(table.datasets)),
         Attribute("Key_Run", "nominal", [str(table.seed + each) for each in range(table.runs)]),

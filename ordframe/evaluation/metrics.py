@@ -13,6 +13,9 @@ from ordframe.metric import ConfusionMetric, Predictions, RowMetric
 class Accuracy(ConfusionMetric):
     """The share of rows predicted rightly."""
 
+    is_row_mean = True
+    limits = (0, 1)
+
     def from_confusions(self, confusions: Floats) -> Floats:
         return _mean_over_rows(_distances(confusions) == 0, confusions)
 
@@ -20,7 +23,10 @@ class Accuracy(ConfusionMetric):
 class Kappa(ConfusionMetric):
     """Cohen's kappa, as Weka gives it: accuracy beyond chance agreement."""
 
+    limits = (-1, 1)
+
     def from_confusions(self, confusions: Floats) -> Floats:
+        confusions = _moderate(confusions)
         totals = confusions.sum(axis=(1, 2))
         observed = Accuracy().from_confusions(confusions)
         chance = (confusions.sum(axis=2) * confusions.sum(axis=1)).sum(axis=1) / totals**2
@@ -29,6 +35,8 @@ class Kappa(ConfusionMetric):
 
 class MinimumSensitivity(ConfusionMetric):
     """The lowest recall among the classes that have test rows."""
+
+    limits = (0, 1)
 
     def from_confusions(self, confusions: Floats) -> Floats:
         recalls = _mean_per_class(_distances(confusions) == 0, confusions)
@@ -40,6 +48,8 @@ class MAE(ConfusionMetric):
 
     higher_is_better = False
     uses_order = True
+    is_row_mean = True
+    limits = (0, np.inf)
 
     def from_confusions(self, confusions: Floats) -> Floats:
         return _mean_over_rows(_distances(confusions), confusions)
@@ -48,12 +58,16 @@ class MAE(ConfusionMetric):
 class AverageMAE(MAE):
     """The rank MAE of each class that has test rows, averaged: rare classes count in full."""
 
+    is_row_mean = False
+
     def from_confusions(self, confusions: Floats) -> Floats:
         return np.asarray(np.nanmean(_mean_per_class(_distances(confusions), confusions), axis=1))
 
 
 class MaximumMAE(MAE):
     """The rank MAE of the worst class."""
+
+    is_row_mean = False
 
     def from_confusions(self, confusions: Floats) -> Floats:
         return np.asarray(np.nanmax(_mean_per_class(_distances(confusions), confusions), axis=1))
@@ -63,6 +77,8 @@ class OffByOneAccuracy(ConfusionMetric):
     """The share of rows predicted at most one rank away."""
 
     uses_order = True
+    is_row_mean = True
+    limits = (0, 1)
 
     def from_confusions(self, confusions: Floats) -> Floats:
         return _mean_over_rows(_distances(confusions) <= 1, confusions)
@@ -72,10 +88,11 @@ class LinearKappa(ConfusionMetric):
     """Cohen's kappa, with each mistake costing its distance in ranks."""
 
     uses_order = True
+    limits = (-1, 1)
     costs: ClassVar[str] = "linear"
 
     def from_confusions(self, confusions: Floats) -> Floats:
-        return np.array([self._kappa(confusion) for confusion in confusions])
+        return np.array([self._kappa(confusion) for confusion in _moderate(confusions)])
 
     def _kappa(self, confusion: Floats) -> float:
         actual, predicted, weights = _cells(confusion)
@@ -98,9 +115,10 @@ class KendallTau(ConfusionMetric):
     """Kendall's tau-b between actual and predicted ranks; 0 if either is constant."""
 
     uses_order = True
+    limits = (-1, 1)
 
     def from_confusions(self, confusions: Floats) -> Floats:
-        return np.array([self._correlation(*_cells(confusion)) for confusion in confusions])
+        return np.array([self._correlation(*_cells(each)) for each in _moderate(confusions)])
 
     def _correlation(self, actual: Ints, predicted: Ints, weights: Floats) -> float:
         if np.ptp(actual) == 0 or np.ptp(predicted) == 0:
@@ -114,9 +132,11 @@ class SpearmanRho(ConfusionMetric):
     """Spearman's rho between actual and predicted ranks; 0 if either is constant."""
 
     uses_order = True
+    limits = (-1, 1)
 
     def from_confusions(self, confusions: Floats) -> Floats:
         # SciPy's takes no weights.
+        confusions = _moderate(confusions)
         actual, actual_spread = _centred_midranks(confusions.sum(axis=2))
         predicted, predicted_spread = _centred_midranks(confusions.sum(axis=1))
         covariance = np.einsum("fa,fap,fp->f", actual, confusions, predicted)
@@ -127,6 +147,7 @@ class RankedProbabilityScore(RowMetric):
     """The squared error of the cumulative probabilities, summed over the cuts."""
 
     higher_is_better = False
+    limits = (0, np.inf)
     uses_order = True
 
     def per_row(self, predictions: Predictions) -> Floats:
@@ -137,6 +158,7 @@ class ProbabilityMAE(RowMetric):
     """Weka's "Mean absolute error": of the probabilities, not of the ranks."""
 
     higher_is_better = False
+    limits = (0, np.inf)
 
     def per_row(self, predictions: Predictions) -> Floats:
         errors = np.abs(_probability_errors(predictions))
@@ -147,12 +169,18 @@ class ProbabilityRMSE(RowMetric):
     """Weka's "Root mean squared error", of the probabilities."""
 
     higher_is_better = False
+    limits = (0, np.inf)
+    is_row_mean = False
+    power = 2
 
     def per_row(self, predictions: Predictions) -> Floats:
         return _sum_of_squares(_probability_errors(predictions)) / predictions.n_classes
 
-    def score_folds(self, predictions: Predictions, starts: Ints) -> Floats:
-        return np.sqrt(super().score_folds(predictions, starts))
+
+def _moderate(confusions: Floats) -> Floats:
+    """Scale each matrix by a power of two, so that products of weights stay within range."""
+    powers = np.frexp(confusions.max(axis=(1, 2), keepdims=True))[1]
+    return np.asarray(np.ldexp(confusions, -powers))
 
 
 def _distances(confusions: Floats) -> Ints:

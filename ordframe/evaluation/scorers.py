@@ -1,10 +1,11 @@
 """The metrics over class labels: as a function, and as scikit-learn scorers."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from sklearn.pipeline import Pipeline
+from sklearn.utils.metadata_routing import MetadataRequest
 
 from ordframe.arrays import Floats, Ints
 from ordframe.data.classes import Classes, detects, listed_in
@@ -70,13 +71,14 @@ def scorer(metric: str, order: Any = None) -> "Scorer":
     return Scorer(find_metric(metric), metric, order)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Scorer:
     """Unlike `make_scorer`'s, it sees the estimator's classes, of which a fold may lack some."""
 
     metric: Metric
     name: str
     order: Any
+    weight_request: bool | str | None = True
 
     def __call__(self, estimator: Any, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         predicted = estimator.predict(X)
@@ -94,6 +96,17 @@ class Scorer:
 
     def __repr__(self) -> str:
         return f"scorer({self.name!r}, order={self.order!r})"
+
+    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Say whether metadata routing is to pass the weights, or under which name."""
+        self.weight_request = sample_weight
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        """Ask for the weights. Metadata routing passes none to a scorer that does not."""
+        request = MetadataRequest(owner=repr(self))
+        request.score.add_request(param="sample_weight", alias=self.weight_request)
+        return request
 
     def _accept_sample_weight(self) -> bool:
         """A search with several scorers asks each of them this."""

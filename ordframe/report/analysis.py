@@ -7,7 +7,7 @@ from ordframe.errors import counted, excerpt
 from ordframe.evaluation.plugin import find_metric
 from ordframe.report import detection
 from ordframe.report.console import literal, say, stdout, table
-from ordframe.report.prose import Section, bounded, metric_text, score_text
+from ordframe.report.prose import Section, metric_text, score_text
 
 ORDER_QUESTION = "Are the classes ordered?"
 _MEANINGS = {
@@ -47,7 +47,7 @@ def models_section(analysis: Analysis) -> Section:
             each.model,
             "yes" if each.uses_order else "no",
             score_text(each.score, metric),
-            " to ".join(score_text(end, metric) for end in bounded(each.interval, metric)),
+            " to ".join(score_text(end, metric) for end in each.interval),
             *(score_text(getattr(each, other), other) for other in others),
         ]
         for each in analysis.ranking

@@ -4,8 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import isnan
 
-import numpy as np
-
 
 @dataclass(frozen=True)
 class Section:
@@ -36,11 +34,6 @@ def score_text(score: float, metric: str, sign: str = "-") -> str:
     if isnan(score):
         return "n/a"
     return format(score, f"{sign}z.1%" if is_share(metric) else f"{sign}z.3f")
-
-
-def bounded(interval: Sequence[float], metric: str) -> Sequence[float]:
-    """Return an interval less the part that a share cannot reach, such as 101%."""
-    return np.clip(interval, 0, 1).tolist() if is_share(metric) else interval
 
 
 def metric_text(metric: str) -> str:

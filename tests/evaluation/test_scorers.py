@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -94,3 +95,15 @@ def test_score_of_labels_and_of_probabilities():
 def test_score_refuses(arguments, options, message):
     with pytest.raises(of.UsageError, match=message):
         of.score(*arguments, **options)
+
+
+@pytest.mark.parametrize(("wanted", "error"), [({}, 0.3), ({"sample_weight": False}, 1)])
+def test_metadata_routing_brings_the_weights_unless_they_are_declined(wanted, error):
+    with config_context(enable_metadata_routing=True):
+        model = of.model("zero-r").set_fit_request(sample_weight=True)
+        scorer = of.scorer("mae", ORDER)
+        search = GridSearchCV(
+            model, {}, scoring=scorer.set_score_request(**wanted) if wanted else scorer
+        )
+        search.fit(X, LABELS, sample_weight=np.repeat([1.0, 1.0, 8.0], 10))
+    assert search.best_score_ == pytest.approx(-error)

@@ -13,7 +13,7 @@ from ordframe.evaluation.significance import Estimate
 from ordframe.report.plots import style
 from ordframe.report.plots.matrices import confusion
 from ordframe.report.plots.style import Picture, Row, draw_rows, size_of
-from ordframe.report.prose import bounded, is_share, metric_text, score_text
+from ordframe.report.prose import is_share, metric_text, score_text
 
 _MOST_ROWS = 48
 _LONGEST_SPEC = 44
@@ -93,7 +93,7 @@ def _row(
     label: str, score: float, interval: Sequence[float], metric: str, stands_out: bool = True
 ) -> Row:
     colour = style.BLUE if stands_out else style.GREY
-    return Row(label, score, bounded(interval, metric), colour, score_text(score, metric))
+    return Row(label, score, interval, colour, score_text(score, metric))
 
 
 def _axis_label(table: Comparison, metric: str) -> str:
