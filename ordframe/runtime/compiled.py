@@ -1,14 +1,16 @@
 """The decorators behind every Numba kernel."""
 
 import logging
+import pickle
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
-from numba.core import event
+from numba.core import caching, event, serialize
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,10 +27,9 @@ def kernel(function: Function) -> Function:
     # Numba's cache misses edits to callees in other files, so the entry's name covers those.
     folder = Path(function.__code__.co_filename).parent
     function.__qualname__ += f"_{_digest(folder)}{_digest(_CORE_KERNELS)}"
-    try:
-        compiled = njit(function, nogil=True, cache=True, **_OPTIONS)
-    except RuntimeError:  # No folder is writable.
-        compiled = njit(function, nogil=True, **_OPTIONS)
+    compiled = njit(function, nogil=True, **_OPTIONS)
+    with suppress(RuntimeError):  # No folder is writable.
+        compiled._cache = _OptionalCache(function)  # Where `cache=True` puts Numba's own.
     return cast(Function, compiled)
 
 
@@ -46,6 +47,41 @@ def lean_routine(function: Function) -> Function:
 def _digest(folder: Path) -> str:
     sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
     return f"{zlib.crc32(sources):08x}"
+
+
+class _OptionalCache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's cache, except that a damaged file or a full disk only means compiling again."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)
+
+
+class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """Keeps machine code with a checksum, since running damaged code would crash the process."""
+
+    def save(self, key: Any, data: Any) -> None:
+        # The index is written first, so after a failed write it may point at another entry's file.
+        content = serialize.dumps((key, self._source_stamp, self._version, data))
+        super().save(key, (zlib.crc32(content), content))
+
+    def load(self, key: Any) -> Any:
+        with suppress(Exception):  # Unpickling damaged bytes may raise anything.
+            checksum, content = super().load(key)
+            if checksum == zlib.crc32(content):
+                *owner, data = pickle.loads(content)
+                return data if owner == [key, self._source_stamp, self._version] else None
+        return None
+
+    def _load_index(self) -> Any:
+        with suppress(Exception):
+            return super()._load_index()
+        return {}
 
 
 class _CompilationNotice(event.Listener):  # type: ignore[misc]
