@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from copy import copy
 from dataclasses import replace
 from typing import Any, ClassVar, Self, cast
@@ -28,6 +28,7 @@ from ordframe.detection.codes import order_of_codes
 from ordframe.detection.pipeline import detected_order
 from ordframe.errors import DataError, UsageError
 from ordframe.metric import Predictions
+from ordframe.runtime.threads import library_threads
 
 _BATCHED_METHODS = ("_fit_splits", "_predict_batch", "_predict_batch_splits")
 _SET_BY_FIT = (
@@ -76,7 +77,8 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         order = requested_order(self)
         rows = training_rows(self, X, y, sample_weight, listed_in(order))
         if needs_order(self):
-            order = order_of_codes(rows, y, order)
+            with library_threads():
+                order = order_of_codes(rows, y, order)
         _learn(self, _ordered_for(self, rows, order))
         return self
 
@@ -85,7 +87,8 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         rows = rows_to_predict(self, X)
-        answer = _checked(self, self._predict_proba(rows), len(rows), len(self.classes_))
+        with _within_budget(self, rows):
+            answer = _checked(self, self._predict_proba(rows), len(rows), len(self.classes_))
         return answer[:, self.class_codes_]
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -257,7 +260,8 @@ def predictions_of(model: BaseLearner, X: Floats, actual: Ints, weights: Floats)
     """Return what a fitted model makes of coded rows, with classes as in `target_.labels`."""
     n_classes = len(model.classes_)
     if not overrides(type(model), "predict", "predict_proba"):
-        return predictions_from(model, model._predict_proba(X), n_classes, actual, weights)
+        with _within_budget(model, X):
+            return predictions_from(model, model._predict_proba(X), n_classes, actual, weights)
     given = as_estimator_input(model.features_, X, hasattr(model, "feature_names_in_"))
     probabilities = _checked(model, model.predict_proba(given), len(X), n_classes)
     by_code = probabilities[:, np.argsort(model.class_codes_)]
@@ -289,8 +293,17 @@ def _ordered_for(model: BaseLearner, rows: Observations, order: Any) -> Observat
 
 def _learn(model: BaseLearner, rows: Observations) -> None:
     rows = rows.usable()
-    model._fit(rows.X, rows.y, rows.weights, rows.schema)
+    with _within_budget(model, rows.X):
+        model._fit(rows.X, rows.y, rows.weights, rows.schema)
     record_columns(model, rows.features, rows.classes)
+
+
+def _within_budget(model: BaseLearner, X: Floats) -> AbstractContextManager[None]:
+    """Limit the libraries' threads. A batched learner brings its own, so they get only one."""
+    if not overrides(type(layers(model)[-1]), "_predict_batch"):
+        return library_threads(X.size)
+    # Setting a limit takes about as long as a compiled learner takes to answer for one row.
+    return library_threads() if len(X) > 1 else nullcontext()
 
 
 def _checked(model: BaseLearner, answer: Any, n_rows: int, n_classes: int) -> Floats:

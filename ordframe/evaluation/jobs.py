@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ordframe.arrays import Batch, Ints
 from ordframe.errors import UsageError, one_line
@@ -15,7 +14,7 @@ from ordframe.evaluation.folds import Fold, deal_folds
 from ordframe.evaluation.study import Entrant, Study
 from ordframe.evaluation.workers import Processes, on_cluster
 from ordframe.metric import Predictions
-from ordframe.runtime.threads import blocks, thread_count, thread_map
+from ordframe.runtime.threads import blocks, library_threads, thread_count, thread_map
 
 # A batch holds 16 bytes for each training row of each fold, and models add to that.
 _BATCH_ROWS = 2_000_000
@@ -148,16 +147,12 @@ def _predictor(
     if is_batched:
         training, queries = [each for each, _ in folds], [rows.X[test] for _, test in folds]
         batch = Batch.of(rows.X, rows.y, rows.weights, rows.schema, training, queries)
-        return lambda entrant: entrant.predict_batch(study, batch, actual, weights)
 
     def predict(entrant: Entrant) -> Predictions:
         # Sums by BLAS may depend on its thread count, and a fold must come out the same anywhere.
-        with _thread_pools().limit(limits=1, user_api="blas"):
+        with library_threads(only="blas"), library_threads(0 if is_batched else rows.X.size):
+            if is_batched:
+                return entrant.predict_batch(study, batch, actual, weights)
             return entrant.fit_and_predict(study, folds[0][0], rows.X[tested], actual, weights)
 
     return predict
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()

@@ -15,7 +15,7 @@ from joblib import Parallel, delayed
 import ordframe
 from ordframe.errors import UsageError, one_line
 from ordframe.registry import with_registered
-from ordframe.runtime.threads import thread_count
+from ordframe.runtime.threads import as_worker, thread_count
 
 Shared = TypeVar("Shared", bound=Hashable)
 Item = TypeVar("Item")
@@ -49,7 +49,7 @@ class Processes:
             self._seconds_spent += seconds
             fastest = min(fastest, seconds)
             if may_send and self._repays(done, n_items - done, fastest):
-                sent = with_registered(function)
+                sent = with_registered(partial(as_worker, function))
                 if may_send := _can_be_sent(partial(sent, item)):
                     yield from _parallel()(delayed(sent)(item) for item in rest)
 
@@ -68,7 +68,7 @@ def _can_be_sent(function: object) -> bool:
     """Return False for a model that holds a lock, say, or whose module no worker can import."""
     try:
         list(_parallel()([delayed(callable)(function)]))
-    except (PicklingError, BrokenExecutor):
+    except (PicklingError, BrokenExecutor, OSError):  # Starting workers needs room on disk.
         return False
     return True
 
