@@ -81,6 +81,8 @@ def compare(
         raise unknown_name("baseline", baseline, model)
     if cache and no_cache:
         raise UsageError("--cache and --no-cache contradict each other. Give one.")
+    if json and format not in (Format.TERMINAL, Format.JSON):
+        raise UsageError(f"--json and --format {format} contradict each other. Give one.")
     outputs = [path for given in out or () for path in results.paths_for(given)]
     for given in out or ():
         is_folder = given.expanduser().is_dir()

@@ -1,7 +1,10 @@
 """Write files so that a failure leaves the old one whole."""
 
+import io
 import os
+import re
 import shutil
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +15,18 @@ from ordframe.errors import UsageError
 
 FilePath = str | os.PathLike[str]
 
+_OPEN_FILE = re.compile(r"(/dev|/proc/(?P<process>\d+)(/task/\d+)?)/fd/(?P<descriptor>\d+)")
+_MOST_LINKS = 40
+
 
 def check_writable(path: FilePath) -> None:
     """Refuse a folder, a path in a folder that does not exist, or a read-only place."""
     given = Path(path).expanduser()
     if given.is_dir():
         raise UsageError(f"Cannot write {path}: it is a folder. Name a file.")
-    if _is_stream(given):
+    if _as_open_file(given) and not given.exists():
+        raise UsageError(f"Cannot write {path}: it is not open. Name a file.")
+    if _as_open_file(given) or _is_stream(given):
         return
     final = given.resolve()
     if not final.parent.is_dir():
@@ -29,9 +37,17 @@ def check_writable(path: FilePath) -> None:
 
 @contextmanager
 def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
-    """Yield a binary file that takes the place of `path` if the block ends without an error."""
+    """Yield a binary file that takes the place of `path` if the block ends without an error.
+
+    A name for a file that is already open, such as /dev/stdout, is written on from where it stands.
+    """
     check_writable(path)
     given = Path(path).expanduser()
+    if found := _as_open_file(given):
+        content = io.BytesIO()  # A ZIP writer seeks back, which a file opened to append ignores.
+        yield content
+        _continue(found, content.getvalue())
+        return
     if _is_stream(given):
         with given.open("wb") as stream:
             yield stream
@@ -48,6 +64,26 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
         draft.replace(final)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _as_open_file(path: Path) -> re.Match[str] | None:
+    """Follow links one at a time, since `resolve` would pass the descriptor and reach its file."""
+    for _ in range(_MOST_LINKS):
+        path = path.parent.resolve() / path.name
+        if (found := _OPEN_FILE.fullmatch(str(path))) or not path.is_symlink():
+            return found
+        path = path.parent / path.readlink()
+    return None
+
+
+def _continue(open_file: re.Match[str], content: bytes) -> None:
+    if sys.stdout:
+        sys.stdout.flush()  # What was printed earlier comes first.
+    # Only the descriptor itself shares its position with the shell and with what is printed later.
+    is_own = open_file["process"] in (None, str(os.getpid()))
+    number, path = int(open_file["descriptor"]), Path(open_file[0])
+    with os.fdopen(number, "wb", closefd=False) if is_own else path.open("ab") as file:
+        file.write(content)
 
 
 def _is_stream(path: Path) -> bool:
