@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 from ordframe.errors import PLUGIN_FAULTS, UsageError, one_line, unknown_name
 from ordframe.parameters import parse_call, split_outside_brackets
 from ordframe.runtime.discovery import MODEL_HOOK, Offer, Problem, discover
+from ordframe.runtime.imports import witness_imports
 
 Result = TypeVar("Result")
 
@@ -201,6 +202,7 @@ REGISTRIES = (measures, learners, wrappers, metrics)
 
 _BY_HOOK = {f"ordframe_{registry.kind}s": registry for registry in REGISTRIES}
 _plugins = _Plugins()
+witness_imports()  # Saved runs must know which version of a plugin's files was imported.
 
 
 def create_model(spec: Any) -> Any:

@@ -1,31 +1,31 @@
 """Finished runs on disk, so that an interrupted experiment resumes."""
 
-import hashlib
-import io
+import errno
 import json
 import logging
 import os
-import pickle
-import sys
 import zlib
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from importlib.metadata import version
+from functools import cache
 from pathlib import Path
-from typing import Any
 
 import joblib
 import numpy as np
 from platformdirs import user_cache_path
 
 from ordframe.errors import UsageError
+from ordframe.evaluation.code import Code, Unverifiable, modules_in
 from ordframe.evaluation.comparison import FoldScores
 from ordframe.evaluation.study import Study
 from ordframe.learner import BaseLearner, layers
 from ordframe.metric import Metric
 from ordframe.runtime.files import FilePath
+from ordframe.specs import describe
 
 FORMAT_VERSION = 1
+
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,14 @@ class Journal:
     """
 
     path: Path
+    code: Code
 
     def read(self, seeds: Container[int]) -> dict[int, FoldScores]:
         """Return the intact runs with these seeds."""
-        lines = self.path.read_bytes().split(b"\n") if self.path.exists() else []
+        try:
+            lines = self.path.read_bytes().split(b"\n") if self.path.is_file() else []
+        except OSError:
+            return {}
         runs = (json.loads(line[9:]) for line in lines if line[:9] == _checksum(line[9:]))
         return {
             run["seed"]: FoldScores(
@@ -70,6 +74,8 @@ def open_folder(folder: FilePath) -> Path:
     try:
         path.mkdir(parents=True, exist_ok=True, mode=0o700)
     except OSError as fault:
+        if fault.errno in _DISK_FULL:  # The name is not at fault, and the first write will warn.
+            return path
         raise _unusable(path, str(fault.strerror)) from fault
     if not os.access(path, os.W_OK):
         raise _unusable(path, "it is read-only")
@@ -93,10 +99,6 @@ def _checksum(text: bytes) -> bytes:
     return b"%08x " % zlib.crc32(text) if text else b"none"
 
 
-# Too large to read through, and changed only by installing another version.
-_LIBRARIES = {"numba": "numba", "numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn"}
-
-
 class Cache:
     """A folder of journals, each named by a digest of the data, the model and their code."""
 
@@ -104,51 +106,35 @@ class Cache:
         self.folder = open_folder(folder)
         self._protocol = n_folds, metrics
         self._studies: dict[Study, str] = {}
-        self._packages: dict[str, str | None] = {
-            package: version(distribution) for package, distribution in _LIBRARIES.items()
-        }
+        self._code = cache(Code.of)
+        self._warnings: set[str] = set()
 
     def journal(self, study: Study, model: BaseLearner) -> Journal | None:
-        """Return a model's journal, or None if its code cannot be read, as in a notebook."""
+        """Return a model's journal, or None if there is no telling what code it would run."""
         recipe = (layers(model), self._protocol)
         try:
-            packages = sorted(_packages_in(recipe) | set(_LIBRARIES))
-        except (pickle.PicklingError, AttributeError, TypeError):
+            code = self._code(modules_in(recipe))
+        except Unverifiable as reason:
+            self._warn(f"The runs of {describe(model)} are not kept: {reason}.")
             return None
-        for package in packages:
-            if package not in self._packages:
-                self._packages[package] = _source_digest(package)
-        code = [self._packages[package] for package in packages]
         if study not in self._studies:
             rows = study.rows
             content = rows.X, rows.y, rows.weights, rows.schema, rows.classes.labels
             self._studies[study] = joblib.hash((content, study.reported.labels), "sha1")
-        digest = joblib.hash((self._studies[study], recipe, code), "sha1")
-        return None if None in code else Journal(self.folder / digest)
+        digest = joblib.hash((self._studies[study], recipe, code.digest), "sha1")
+        return Journal(self.folder / digest, code)
 
+    def keep(self, journal: Journal, seed: int, scores: FoldScores, *, is_vouched: bool) -> None:
+        """Save a run if possible. The experiment goes on in any case."""
+        if not is_vouched:
+            self._warn("Some runs are not kept: their code was edited, or differs on a worker.")
+            return
+        try:
+            journal.write(seed, scores)
+        except OSError as fault:
+            self._warn(f"Some runs are not kept in {self.folder} ({fault.strerror}).")
 
-class _PackageFinder(pickle.Pickler):
-    def __init__(self) -> None:
-        super().__init__(io.BytesIO())
-        self.packages: set[str] = set()
-
-    def reducer_override(self, value: Any) -> Any:
-        if module := getattr(value, "__module__", None):
-            self.packages.add(module.partition(".")[0])
-        return NotImplemented
-
-
-def _packages_in(value: object) -> set[str]:
-    """Return the packages that define the classes and functions within a value."""
-    finder = _PackageFinder()
-    finder.dump(value)
-    return finder.packages - sys.stdlib_module_names
-
-
-def _source_digest(package: str) -> str | None:
-    module = sys.modules.get(package)
-    paths = [path for top in getattr(module, "__path__", ()) for path in Path(top).rglob("*.py")]
-    paths = paths or [Path(getattr(module, "__file__", None) or "")]
-    if not all(path.is_file() for path in paths):
-        return None
-    return hashlib.sha1(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()
+    def _warn(self, message: str) -> None:
+        if message not in self._warnings:
+            self._warnings.add(message)
+            logging.getLogger("ordframe").warning("%s", message)

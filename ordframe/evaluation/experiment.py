@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,13 +15,14 @@ from ordframe.arrays import Ints
 from ordframe.data import Dataset
 from ordframe.errors import UsageError
 from ordframe.evaluation.cache import Cache, Journal
+from ordframe.evaluation.code import Code
 from ordframe.evaluation.comparison import Comparison, Failure, FoldScores
 from ordframe.evaluation.folds import check_folds
 from ordframe.evaluation.jobs import Fault, Job, run_jobs
 from ordframe.evaluation.plugin import BUILT_IN, find_metric
 from ordframe.evaluation.study import Entrant, Study, build, load
 from ordframe.learner import BaseLearner
-from ordframe.metric import ConfusionMetric, Metric
+from ordframe.metric import ConfusionMetric, Metric, Predictions
 from ordframe.parameters import check_whole
 from ordframe.runtime.files import FilePath
 from ordframe.specs import describe
@@ -65,38 +66,54 @@ def compare(
         _check_size(study, runs, folds)
     measured = _measured(metrics, has_order=any(study.reported.has_order for study in studies))
     seeds = range(seed, seed + runs)
-    ledger = _Ledger(seeds, int(folds), len(studies) * len(learners) * runs, progress)
-    saved = None if cache is None else Cache(cache, ledger.n_folds, measured)
-    work = [
-        (
-            study,
-            Job(entrants, ledger.n_folds, each_seed, partial(FoldScores.measure, measured), True),
-        )
-        for study in studies
-        for each_seed, entrants in ledger.enter(study, learners, saved)
-    ]
+    saved = None if cache is None else Cache(cache, int(folds), measured)
+    ledger = _Ledger(seeds, int(folds), len(studies) * len(learners) * runs, saved, progress)
+    work = []
+    for study in studies:
+        for each_seed, entrants in ledger.enter(study, learners):
+            keep = partial(_scored, measured, ledger.code_of(study, entrants))
+            work.append((study, Job(entrants, ledger.n_folds, each_seed, keep, True)))
     if saved and ledger.n_reused:
         _log.info("Reusing %d of %d runs from %s.", ledger.n_reused, ledger.n_runs, saved.folder)
     run_jobs(work, ledger.record, scheduler)
     return _comparison(studies, tuple(learners), ledger)
 
 
+class _Part(NamedTuple):
+    """The scores of some folds, and the code that their process was sure to be running."""
+
+    scores: FoldScores
+    vouched: set[Code]
+
+
+def _scored(
+    metrics: Mapping[str, Metric], code: set[Code], found: Predictions, tests: list[Ints]
+) -> _Part:
+    scores = FoldScores.measure(metrics, found, tests)
+    return _Part(scores, {each for each in code if each.is_current()})
+
+
 class _Ledger:
     """The runs that are finished, under way or given up, by data set and model."""
 
     def __init__(
-        self, seeds: range, n_folds: int, n_runs: int, progress: Callable[[int, int], None] | None
+        self,
+        seeds: range,
+        n_folds: int,
+        n_runs: int,
+        cache: Cache | None,
+        progress: Callable[[int, int], None] | None,
     ) -> None:
         self.seeds, self.n_folds, self.n_runs, self.n_reused = seeds, n_folds, n_runs, 0
         self.finished: dict[tuple[str, str], dict[int, FoldScores]] = defaultdict(dict)
         self.failures: dict[tuple[str, str], str] = {}
-        self._parts: dict[tuple[str, str, int], list[FoldScores]] = defaultdict(list)
+        self._parts: dict[tuple[str, str, int], list[_Part]] = defaultdict(list)
         self._journals: dict[tuple[str, str], Journal] = {}
-        self._progress, self._n_settled = progress, 0
+        self._cache, self._progress, self._n_settled = cache, progress, 0
         self._lock = threading.Lock()
 
     def enter(
-        self, study: Study, learners: Mapping[str, BaseLearner], cache: Cache | None
+        self, study: Study, learners: Mapping[str, BaseLearner]
     ) -> Iterator[tuple[int, dict[str, Entrant]]]:
         """Take a data set's saved runs from the cache, and yield each job's seed and models."""
         entrants = {}
@@ -107,7 +124,7 @@ class _Ledger:
             except UsageError as error:
                 self._fail(key, Fault.of(error))
                 continue
-            if journal := cache and cache.journal(study, learner):
+            if journal := self._cache and self._cache.journal(study, learner):
                 self._journals[key], self.finished[key] = journal, journal.read(self.seeds)
                 self.n_reused += len(self.finished[key])
                 self._advance(len(self.finished[key]))
@@ -117,7 +134,12 @@ class _Ledger:
                 yield seed, batched
             yield from ((seed, {name: entrants[name]}) for name in left if name not in batched)
 
-    def record(self, study: Study, job: Job, name: str, outcome: FoldScores | Fault) -> None:
+    def code_of(self, study: Study, names: Iterable[str]) -> set[Code]:
+        """Return the code of those models whose runs are to be saved."""
+        journals = (self._journals.get((study.rows.name, name)) for name in names)
+        return {journal.code for journal in journals if journal}
+
+    def record(self, study: Study, job: Job, name: str, outcome: _Part | Fault) -> None:
         """Take the scores of a run's next few folds, or the fault that ended it."""
         key = study.rows.name, name
         with self._lock:
@@ -126,14 +148,14 @@ class _Ledger:
             elif key not in self.failures:
                 parts = self._parts[*key, job.seed]
                 parts.append(outcome)
-                if sum(len(part.confusions) for part in parts) == self.n_folds:
-                    self._finish(
-                        key, job.seed, FoldScores.joined(self._parts.pop((*key, job.seed)))
-                    )
+                if sum(len(part.scores.confusions) for part in parts) == self.n_folds:
+                    self._finish(key, job.seed, self._parts.pop((*key, job.seed)))
 
-    def _finish(self, key: tuple[str, str], seed: int, scores: FoldScores) -> None:
-        if key in self._journals:
-            self._journals[key].write(seed, scores)
+    def _finish(self, key: tuple[str, str], seed: int, parts: list[_Part]) -> None:
+        scores = FoldScores.joined([part.scores for part in parts])
+        if self._cache and (journal := self._journals.get(key)):
+            is_vouched = all(journal.code in part.vouched for part in parts)
+            self._cache.keep(journal, seed, scores, is_vouched=is_vouched)
         self.finished[key][seed] = scores
         self._advance(1)
 
