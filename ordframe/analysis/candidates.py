@@ -9,11 +9,12 @@ from ordframe.errors import UsageError
 from ordframe.learner import BaseLearner, needs_order
 
 BASELINE = "zero-r"
+LOGISTIC_PAIR = ("logistic", "ordinal-logistic")
 _LEARNERS = ("stump", "naive-bayes", "reptree")
 _WRAPPERS = ("one-vs-all", "frank-hall", "local")
 # With two classes, one-vs-all and Frank-Hall would only fit the plain learner again.
 _BINARY_WRAPPERS = ("lwl",)
-_WHOLE_MODELS = ("logistic", "ordinal-logistic", "auto")
+_SLOW_MODELS = ("auto", "forest", "boosting")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Candidates:
             for wrapper in (_BINARY_WRAPPERS if is_binary else _WRAPPERS)
             for name, learner in plain.items()
         }
-        whole = _built([*_WHOLE_MODELS, *models])
+        whole = _built([*LOGISTIC_PAIR, *_SLOW_MODELS, *models])
         return cls(_built([BASELINE]) | plain | wrapped | whole, list(plain))
 
 

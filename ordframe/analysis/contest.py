@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from ordframe.analysis import effort
-from ordframe.analysis.candidates import Candidates
+from ordframe.analysis.candidates import LOGISTIC_PAIR, Candidates
 from ordframe.analysis.result import SIGNIFICANCE, OrderSource, OrderTest, Settings, Standing
 from ordframe.arrays import Floats
 from ordframe.data import Dataset
@@ -60,6 +60,8 @@ class Contest:
     candidates: Candidates
     ordering: Ordering
     settings: Settings
+    folds: Any
+    """As `compare` takes them."""
 
     @cached_property
     def classes(self) -> list[str]:
@@ -69,6 +71,8 @@ class Contest:
     @property
     def test_runs(self) -> int:
         """The tested models are quick, so they can afford more runs than the ranking."""
+        if not isinstance(self.settings.folds, int):  # A second run would have the same folds.
+            return 1
         return max(self.settings.runs, effort.affordable_test_runs(self.data))
 
     def compare_all(self, progress: Progress | None) -> Comparison:
@@ -99,19 +103,19 @@ class Contest:
         """Test whether the order gives more right answers, or smaller errors."""
         if self.ordering.source is None:
             return []
-        learners = self.candidates.learners
+        trials = [*map(forms, self.candidates.learners), LOGISTIC_PAIR]
         if self.test_runs > table.runs:
-            names = [name for learner in learners for name in forms(learner)]
+            names = [name for trial in trials for name in trial]
             table = self._compare(names, self.test_runs, progress)
         metrics = [self.settings.metric, "accuracy", *(["mae"] if self.ordering.has_ranks else [])]
-        return order_tests(table, learners, metrics)
+        return order_tests(table, trials, metrics)
 
     def _compare(self, names: Iterable[str], runs: int, progress: Progress | None) -> Comparison:
         return compare(
             {name: self.candidates.models[name] for name in names},
             [self.data],
             runs,
-            self.settings.folds,
+            self.folds,
             self.settings.seed,
             order=self.ordering.for_models,
             metrics=[self.settings.metric],
@@ -125,24 +129,30 @@ def forms(learner: str) -> tuple[str, str, str]:
 
 
 def order_tests(
-    table: Comparison, learners: Sequence[str], metrics: Sequence[str]
+    table: Comparison, trials: Sequence[Sequence[str]], metrics: Sequence[str]
 ) -> list[OrderTest]:
-    """Test each learner under Frank-Hall against both of its other forms, unless one failed.
+    """In each trial, test the last model against all those before it, unless one of them failed.
 
     Beating the plain learner alone says nothing about the order: several stumps beat one stump
     on any classes. One-vs-all also fits a model for each class, and knows no order.
     """
     failed = {failure.model for failure in table.failures}
-    pairs = {
-        (plain, metric): [table.t_test(ordinal, rival, metric)[0] for rival in (plain, one_vs_all)]
-        for plain, one_vs_all, ordinal in map(forms, learners)
-        if failed.isdisjoint((plain, one_vs_all, ordinal))
+    tests = {
+        (rivals[0], ordinal, metric): [table.t_test(ordinal, each, metric)[0] for each in rivals]
+        for *rivals, ordinal in trials
+        if failed.isdisjoint((*rivals, ordinal))
         for metric in metrics
     }
-    p_values = holm([_joint_p_value(*pair) for pair in pairs.values()]).tolist()
+    p_values = holm(list(map(_joint_p_value, tests.values()))).tolist()
     return [
-        OrderTest(*key, one, other, p, one.outcome if one.outcome and p <= SIGNIFICANCE else "tie")
-        for (key, (one, other)), p in zip(pairs.items(), p_values, strict=True)
+        OrderTest(
+            *key,
+            against_plain=plain,
+            against_one_vs_all=others[0] if others else None,
+            p_value=p,
+            outcome=plain.outcome if plain.outcome and p <= SIGNIFICANCE else "tie",
+        )
+        for (key, (plain, *others)), p in zip(tests.items(), p_values, strict=True)
     ]
 
 
@@ -155,6 +165,7 @@ def holm(p_values: Sequence[float]) -> Floats:
     return np.minimum(corrected, 1)
 
 
-def _joint_p_value(one: TTest, other: TTest) -> float:
-    """Both differences must be real and point the same way, so the weaker evidence counts."""
-    return max(one.p_value, other.p_value) if one.difference * other.difference > 0 else 1.0
+def _joint_p_value(tests: Sequence[TTest]) -> float:
+    """All differences must be real and point the same way, so the weakest evidence counts."""
+    agree = all(each.difference * tests[0].difference > 0 for each in tests)
+    return max(each.p_value for each in tests) if agree else 1.0

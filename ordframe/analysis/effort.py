@@ -15,8 +15,10 @@ _TESTING_WORK = 4_000_000
 
 
 def default_folds(data: Dataset) -> int:
-    """Return 10, or the number of usable rows if that is less."""
-    return min(_FOLDS, len(usable_rows(data)))
+    """Return 10, or the number of usable rows or of their groups if that is less."""
+    rows = usable_rows(data)
+    most = len(rows if data.groups is None else np.unique(data.groups[rows]))
+    return int(np.clip(most, 2, _FOLDS))
 
 
 def affordable_rows(data: Dataset) -> int:

@@ -1,18 +1,23 @@
 """An analysis from end to end."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, Self
 
 import numpy as np
 
 from ordframe.analysis import effort
 from ordframe.analysis.candidates import Candidates
 from ordframe.analysis.contest import Contest, Ordering, Progress
-from ordframe.analysis.result import Analysis, Settings
+from ordframe.analysis.leaks import suspect_columns
+from ordframe.analysis.result import Analysis, Settings, Survey
 from ordframe.data import Dataset
 from ordframe.data.classes import detects
-from ordframe.detection import detect
+from ordframe.data.observations import Observations
+from ordframe.detection import Detection, detect
 from ordframe.errors import DataError, excerpt
+from ordframe.evaluation.folds import Dealer
 from ordframe.evaluation.plugin import find_metric
 from ordframe.evaluation.study import load
 from ordframe.parameters import check_whole
@@ -27,7 +32,7 @@ def analyze(
     models: Sequence[Any] = (),
     metric: str = "accuracy",
     runs: int = 1,
-    folds: int | None = None,
+    folds: Any = None,
     max_rows: int | None = None,
     seed: int = 1,
     progress: Progress | None = None,
@@ -42,49 +47,129 @@ def analyze(
         models: More specs or estimators to rank, such as "local(k=20):j48".
         metric: What the models are ranked and tested by.
         runs: How often the ranking repeats its folds.
-        folds: By default 10, or one for each row if there are fewer.
+        folds: As for `cross_validate`. By default 10, or one for each row or group if there are
+            fewer.
         max_rows: The models are compared on a sample of this size. By default it is what takes
             a few minutes at most. Detection uses all rows.
         seed: Of the resampling, the sample and the folds.
         progress: Called with the work done and its total.
     """
-    data = load(data, order).without_row_ids()
-    learners, models = ([each] if isinstance(each, str) else each for each in (learners, models))
-    is_binary = _count_classes(data) == 2
-    candidates = Candidates.of(learners, models, is_binary=is_binary)
-    settings = Settings(
-        order=order if order is None or detects(order) else data.classes,
-        learners=list(map(describe, learners)),
-        models=list(map(describe, models)),
-        metric=metric,
-        runs=runs,
-        folds=effort.default_folds(data) if folds is None else folds,
-        max_rows=effort.affordable_rows(data) if max_rows is None else max_rows,
-        seed=seed,
-    )
-    _check(settings)
-    found = None if is_binary else detect(data, seed=seed, progress=_stage(progress, 0, 10))
-    rows = effort.sample(data, settings.max_rows, seed)
-    contest = Contest(rows, candidates, Ordering.of(data, found, order), settings)
-    table = contest.compare_all(_stage(progress, 10, 85))
-    ranking = contest.ranking(table)
-    return Analysis(
-        dataset=data.name,
-        target=data.target.name,
-        rows=len(data),
-        rows_compared=len(rows),
-        features=len(data.features),
-        classes=contest.classes,
-        detection=found,
-        order_source=contest.ordering.source,
-        ranking=ranking,
-        confusion=table.results[data.name, ranking[0].model].confusions[: table.folds].sum(axis=0),
-        order_tests=contest.order_tests(table, _stage(progress, 85, 100)),
-        test_runs=contest.test_runs,
-        comparison=table,
-        settings=settings,
-        notes=found.notes if found else data.notes,
-    )
+    analyst = Analyst.of(data, order, learners, models, metric, runs, folds, max_rows, seed)
+    survey = analyst.survey(_stage(progress, 0, 10))
+    ranked = analyst.ranked(survey, _stage(progress, 10, 85))
+    return analyst.tested(ranked, _stage(progress, 85, 100))
+
+
+@dataclass(frozen=True)
+class Analyst:
+    """Does an analysis in three steps, so that a command can show each as soon as it is done."""
+
+    data: Dataset
+    sample: Dataset
+    """The rows on which the models are compared."""
+    candidates: Candidates
+    settings: Settings
+    folds: Any
+
+    @classmethod
+    def of(
+        cls,
+        data: Any,
+        order: Any,
+        learners: Sequence[Any],
+        models: Sequence[Any],
+        metric: str,
+        runs: int,
+        folds: Any,
+        max_rows: int | None,
+        seed: int,
+    ) -> Self:
+        """Check the arguments of `analyze` ahead of the long work."""
+        data = load(data, order).without_row_ids()
+        learners, models = (
+            [each] if isinstance(each, str) else each for each in (learners, models)
+        )
+        candidates = Candidates.of(learners, models, is_binary=_count_classes(data) == 2)
+        folds = effort.default_folds(data) if folds is None else folds
+        is_splitter = not isinstance(folds, Real | str)
+        if isinstance(folds, Real):
+            check_whole("folds", folds, 2)
+        if max_rows is None:  # A splitter may name rows by their positions.
+            max_rows = len(data) if is_splitter else effort.affordable_rows(data)
+        check_whole("runs", runs, 1)
+        check_whole("max_rows", max_rows, folds if isinstance(folds, int) else 2)
+        check_whole("seed", seed, 0)
+        find_metric(metric)
+        sample = effort.sample(data, max_rows, seed)
+        dealer = Dealer.of(Observations.of(sample), folds, seed)
+        settings = Settings(
+            order=order if order is None or detects(order) else data.classes,
+            learners=list(map(describe, learners)),
+            models=list(map(describe, models)),
+            metric=metric,
+            runs=runs,
+            folds=dealer.n_folds
+            if dealer.is_repeatable
+            else type(folds).__name__
+            if is_splitter
+            else folds,
+            max_rows=max_rows,
+            seed=seed,
+        )
+        return cls(data, sample, candidates, settings, dealer.given or folds)
+
+    def survey(self, progress: Progress | None) -> Survey:
+        """Look for an order, and for columns that give the class away."""
+        data, suspects = self.data, suspect_columns(self.sample)
+        is_binary, best = _count_classes(data) == 2, None
+        needs_contest = 0 < len(suspects) < len(data.features)
+        detecting = _stage(progress, 0, 10 if needs_contest else 100)
+        found = None if is_binary else detect(data, seed=self.settings.seed, progress=detecting)
+        if needs_contest:
+            contest = replace(self._contest(found), data=self.sample.without(suspects))
+            best = contest.ranking(contest.compare_all(_stage(progress, 10, 100)))[0]
+        return Survey(
+            dataset=data.name,
+            target=data.target.name,
+            rows=len(data),
+            groups=None if data.groups is None else int(data.groups.max()) + 1,
+            features=len(data.features),
+            detection=found,
+            suspects=suspects,
+            best_without_suspects=best,
+        )
+
+    def ranked(self, survey: Survey, progress: Progress | None) -> Analysis:
+        """Rank the models. The result has no tests of the order yet."""
+        found = survey.detection
+        contest = self._contest(found)
+        table = contest.compare_all(progress)
+        ranking = contest.ranking(table)
+        scores = table.results[survey.dataset, ranking[0].model]
+        rows = Observations.of(self.sample)
+        notes = found.notes if found else self.data.notes
+        return Analysis(
+            **vars(survey),
+            rows_compared=len(self.sample),
+            classes=contest.classes,
+            order_source=contest.ordering.source,
+            ranking=ranking,
+            confusion=scores.confusions[: table.folds].sum(axis=0),
+            order_tests=[],
+            test_runs=contest.test_runs,
+            comparison=table,
+            settings=self.settings,
+            notes=[*notes, *Dealer.of(rows, self.folds, self.settings.seed).notes(rows)],
+        )
+
+    def tested(self, analysis: Analysis, progress: Progress | None) -> Analysis:
+        """Test whether the order helps."""
+        tests = self._contest(analysis.detection).order_tests(analysis.comparison, progress)
+        return replace(analysis, order_tests=tests)
+
+    def _contest(self, found: Detection | None) -> Contest:
+        ordering = Ordering.of(self.data, found, self.settings.order)
+        return Contest(self.sample, self.candidates, ordering, self.settings, self.folds)
 
 
 def _count_classes(data: Dataset) -> int:
@@ -102,15 +187,6 @@ def _count_classes(data: Dataset) -> int:
             "Add one, ignore fewer, or use one that looks like an ID with --keep."
         )
     return len(present)
-
-
-def _check(settings: Settings) -> None:
-    """Refuse bad settings ahead of the long work."""
-    check_whole("runs", settings.runs, 1)
-    check_whole("folds", settings.folds, 2)
-    check_whole("max_rows", settings.max_rows, settings.folds)
-    check_whole("seed", settings.seed, 0)
-    find_metric(settings.metric)
 
 
 def _stage(progress: Progress | None, start: int, stop: int) -> Progress | None:

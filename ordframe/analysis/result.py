@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from ordframe.analysis.candidates import BASELINE
 from ordframe.arrays import Floats
 from ordframe.detection import Detection
@@ -25,7 +27,8 @@ class Settings:
     models: list[str]
     metric: str
     runs: int
-    folds: int
+    folds: int | str
+    """A number, "all", or the name of a splitter."""
     max_rows: int
     seed: int
 
@@ -47,31 +50,51 @@ class Standing:
 
 @dataclass(frozen=True)
 class OrderTest:
-    """Whether one learner gains from the order: Frank-Hall against both forms that ignore it."""
+    """Whether one learner gains from the order: its ordinal form against those that ignore it."""
 
     learner: str
+    model: str
+    """The form that uses the order."""
     metric: str
     against_plain: TTest
-    against_one_vs_all: TTest
+    against_one_vs_all: TTest | None
+    """None for `logistic`, which has a model for each class already."""
     p_value: float
     """The larger of the two, after Holm's correction for the number of tests."""
     outcome: Outcome
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Analysis(Displayable):
-    """The result of `analyze`."""
+class Survey:
+    """What an analysis knows before the models are ranked."""
 
     dataset: str
     target: str
     rows: int
-    rows_compared: int
-    """Fewer than `rows` if the models were compared on a sample."""
+    groups: int | None
+    """How many groups the rows form; None if no column was named for them."""
     features: int
-    classes: list[str]
-    """In the one order by which all figures are reported: declared, or else detected."""
     detection: Detection | None
     """None for two classes, which have no order to find."""
+    suspects: dict[str, float]
+    """The columns that give the class away, each with the accuracy that it reaches alone."""
+    best_without_suspects: Standing | None
+    """None if there are no suspects, or no other columns."""
+
+    @property
+    def suspect_columns(self) -> list[str]:
+        """The names of the columns that give the class away."""
+        return list(self.suspects)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis(Survey, Displayable):
+    """The result of `analyze`."""
+
+    rows_compared: int
+    """Fewer than `rows` if the models were compared on a sample."""
+    classes: list[str]
+    """In the one order by which all figures are reported: declared, or else detected."""
     order_source: OrderSource | None
     """Where the ordinal models got their order. "detected" means in each training fold."""
     ranking: list[Standing]
@@ -100,6 +123,22 @@ class Analysis(Displayable):
         return test.outcome == "win"
 
     @property
+    def recall(self) -> dict[str, float]:
+        """For each class, the share of its rows that the best model finds; NaN if it has none."""
+        return self._right_among(self.confusion.sum(axis=1))
+
+    @property
+    def precision(self) -> dict[str, float]:
+        """For each class, the share of its predictions that are right; NaN if there are none."""
+        return self._right_among(self.confusion.sum(axis=0))
+
+    @property
+    def never_predicted(self) -> list[str]:
+        """The classes that have rows, and that the best model predicts for no row."""
+        is_absent = self.confusion.any(axis=1) & ~self.confusion.any(axis=0)
+        return [self.classes[at] for at in np.flatnonzero(is_absent)]
+
+    @property
     def order_helped(self) -> bool | None:
         """Whether the order significantly helped any learner; None if that was not tested."""
         return any(test.outcome == "win" for test in self.order_tests) if self.order_tests else None
@@ -111,9 +150,13 @@ class Analysis(Displayable):
             "dataset": self.dataset,
             "target": self.target,
             "rows": self.rows,
+            "groups": self.groups,
             "rows_compared": self.rows_compared,
             "features": self.features,
             "classes": self.classes,
+            "suspect_columns": self.suspect_columns,
+            "best_without_suspects": self.best_without_suspects
+            and asdict(self.best_without_suspects),
             **{key: detection and detection[key] for key in _HEADLINE_KEYS},
             "order_source": self.order_source,
             "best": self.best.model,
@@ -123,6 +166,9 @@ class Analysis(Displayable):
             "order_tests": [asdict(test) for test in self.order_tests],
             "test_runs": self.test_runs,
             "confusion": self.confusion.tolist(),
+            "recall": self.recall,
+            "precision": self.precision,
+            "never_predicted": self.never_predicted,
             "failures": [asdict(failure) for failure in self.comparison.failures],
             "detection": detection,
             "settings": asdict(self.settings),
@@ -132,3 +178,9 @@ class Analysis(Displayable):
     def __repr__(self) -> str:
         conclusion = self.detection.conclusion if self.detection else "two classes"
         return f"<Analysis of {self.dataset!r}: {conclusion}, best model {self.best.model!r}>"
+
+    def _right_among(self, totals: Floats) -> dict[str, float]:
+        with np.errstate(invalid="ignore"):
+            return dict(
+                zip(self.classes, (self.confusion.diagonal() / totals).tolist(), strict=True)
+            )

@@ -1,14 +1,24 @@
 """The `analyze` command."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ordframe.cli.options import DETECT, DataFile, DataOptions, Json, as_item, with_data_options
+from ordframe.cli.options import (
+    DETECT,
+    DataFile,
+    DataOptions,
+    Json,
+    as_item,
+    folds_from,
+    with_data_options,
+)
 from ordframe.cli.outputs import check_output, check_plot
+from ordframe.errors import listing
 
 if TYPE_CHECKING:
     from ordframe.analysis import Analysis, Settings
@@ -37,7 +47,7 @@ def analyze(
         str, _models("NAME", "What to rank by; see `ordframe plugins`.")
     ] = "accuracy",
     runs: Annotated[int, _models("N", "Cross-validations behind the ranking.")] = 1,
-    folds: Annotated[int | None, _models("N", "In each run. Default: 10.")] = None,
+    folds: Annotated[str | None, _models("N|all", "In each run. Default: 10.")] = None,
     max_rows: Annotated[
         int | None, _models("N", "Compare on a sample. Default: what takes minutes at most.")
     ] = None,
@@ -54,26 +64,29 @@ def analyze(
         check_plot(plot, [file])
     data = options.load(file)
 
-    from ordframe import analysis
+    from ordframe.analysis.pipeline import Analyst
+    from ordframe.report import analysis as report
     from ordframe.report import console
-    from ordframe.report.analysis import show
 
     # `load` has applied a listed order. Passing it on tells the analysis not to overrule it.
     order = DETECT if options.detects_order else data.classes if options.order else None
-    with console.progress_bar("Analyzing") as progress:
-        result = analysis.analyze(
-            data,
-            order=order,
-            learners=learner or (),
-            models=model or (),
-            metric=metric,
-            runs=runs,
-            folds=folds,
-            max_rows=max_rows,
-            seed=seed,
-            progress=progress,
-        )
-    if html:  # Files come first, since a closed pipe ends the command at its output.
+    dealing = None if folds is None else folds_from(folds)
+    analyst = Analyst.of(
+        data, order, learner or (), model or (), metric, runs, dealing, max_rows, seed
+    )
+    # A closed pipe ends the command at its output, so files must be written before that.
+    is_prompt = not json and (console.stdout.is_terminal or not (html or plot))
+    with console.progress_bar("Looking for an order") as progress:
+        survey = analyst.survey(progress)
+    if is_prompt:
+        report.show_survey(survey)
+    with console.progress_bar("Comparing models") as progress:
+        result = analyst.ranked(survey, progress)
+    if is_prompt:
+        report.show_ranking(result)
+    with console.progress_bar("Testing the order") as progress:
+        result = analyst.tested(result, progress)
+    if html:
         from ordframe.report.html import save_page
 
         save_page(result, html, _repeating(file, options, result.settings))
@@ -83,8 +96,11 @@ def analyze(
         save_plot(result, plot)
     if json:
         console.print_json(result.to_dict())
-    else:
-        show(result, _training(file, options, data, result))
+        return
+    if not is_prompt:
+        report.show_survey(result)
+        report.show_ranking(result)
+    report.show_ending(result, _training(file, options, data, result))
 
 
 def _repeating(file: Path, options: DataOptions, settings: "Settings") -> str:
@@ -95,15 +111,32 @@ def _repeating(file: Path, options: DataOptions, settings: "Settings") -> str:
     return _command("analyze", file, options, flags)
 
 
-def _training(file: Path, options: DataOptions, data: "Dataset", result: "Analysis") -> str:
-    """Return the command that fits the best model to all rows, and to the same columns."""
+def _training(
+    file: Path, options: DataOptions, data: "Dataset", result: "Analysis"
+) -> dict[str, str]:
+    """Return, under their titles, the commands that fit the best model to the same columns."""
+    from ordframe.analysis.candidates import BASELINE
+
     used = {each.name for each in data.without_row_ids().features}
-    if others := [each.name for each in data.features if each.name not in used]:
-        options = replace(options, ignore=[*(options.ignore or []), *map(as_item, others)])
+    row_ids = [each.name for each in data.features if each.name not in used]
     order = {} if result.order_source == "declared" else {"order": options.order or DETECT}
-    return _command(
-        "train", file, options, order | {"model": result.best.model, "out": "best.model"}
-    )
+
+    def command(model: str, ignore: Sequence[str] = (), keep: Sequence[str] = ()) -> str:
+        chosen = replace(
+            options,
+            ignore=[*(options.ignore or []), *map(as_item, [*row_ids, *ignore])] or None,
+            keep=[*(options.keep or []), *map(as_item, keep)] or None,
+        )
+        return _command("train", file, chosen, order | {"model": model, "out": "best.model"})
+
+    suspects, fair, commands = result.suspect_columns, result.best_without_suspects, {}
+    title = "To fit the best model to all rows, and save it"
+    if fair and fair.model != BASELINE:
+        commands[f"{title}, without {listing(suspects)}"] = command(fair.model, ignore=suspects)
+    if result.beats_guessing:
+        title += f", with {listing(suspects)}" if suspects else ""
+        commands[title] = command(result.best.model, keep=suspects)
+    return commands
 
 
 def _command(name: str, file: Path, options: DataOptions, flags: dict[str, Any]) -> str:

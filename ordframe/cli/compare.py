@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ordframe.cli.options import DETECT, DataOptions, Json, with_data_options
+from ordframe.cli.options import DETECT, DataOptions, Json, folds_from, with_data_options
 from ordframe.cli.outputs import check_output, check_plot
 from ordframe.errors import UsageError, unknown_name
 
@@ -28,7 +28,9 @@ def compare(
     options: DataOptions,
     model: Annotated[list[str], typer.Option(metavar="SPEC", help="Give it once for each model.")],
     runs: Annotated[int, typer.Option(metavar="N", help="Cross-validations of each model.")] = 10,
-    folds: Annotated[int, typer.Option(metavar="N", help="In each run.")] = 10,
+    folds: Annotated[
+        str, typer.Option(metavar="N|all", help="In each run; all leaves out one group or row.")
+    ] = "10",
     seed: Annotated[int, typer.Option(metavar="N", help="Of the first run; each adds 1.")] = 1,
     metric: Annotated[
         str, typer.Option(metavar="NAME", help="What to compare; see `ordframe plugins`.")
@@ -97,7 +99,7 @@ def compare(
             model,
             datasets,
             runs,
-            folds,
+            folds_from(folds),
             seed,
             order=DETECT if options.detects_order else None,
             metrics=[metric],

@@ -1,11 +1,11 @@
 """The `evaluate` command."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from ordframe.cli.options import DETECT, DataFile, DataOptions, Json, with_data_options
+from ordframe.cli.options import DETECT, DataFile, DataOptions, Json, folds_from, with_data_options
 from ordframe.cli.outputs import check_csv, check_plot
 from ordframe.errors import DataError, UsageError
 
@@ -20,7 +20,10 @@ def evaluate(
     test: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Test on this file instead of on folds.")
     ] = None,
-    folds: Annotated[int | None, typer.Option(metavar="N", help="Default: 10.")] = None,
+    folds: Annotated[
+        str | None,
+        typer.Option(metavar="N|all", help="Default: 10; all leaves out one group or row."),
+    ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Of the folds. Default: 1.")] = None,
     metric: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Also report a plugin's metric.")
@@ -43,7 +46,8 @@ def evaluate(
     from ordframe.report import console
     from ordframe.report.evaluation import prediction_rows, show
 
-    dealing = {key: n for key, n in {"folds": folds, "seed": seed}.items() if n is not None}
+    given = {"folds": None if folds is None else folds_from(folds), "seed": seed}
+    dealing: dict[str, Any] = {key: each for key, each in given.items() if each is not None}
     if test and dealing:
         raise UsageError("--test replaces the folds. Leave out --folds and --seed, or --test.")
     for name in metric or ():

@@ -17,6 +17,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ordframe.errors import UsageError
+
 if TYPE_CHECKING:
     from ordframe.data import Dataset
 
@@ -166,6 +168,16 @@ def with_data_options(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
+
+
+def folds_from(text: str) -> int | str:
+    """Return the value of `--folds`: a number, or "all"."""
+    if text.casefold() == "all":
+        return "all"
+    try:
+        return int(text)
+    except ValueError:
+        raise UsageError(f"--folds takes a number or all, not {text!r}.") from None
 
 
 def items(text: str) -> list[str]:

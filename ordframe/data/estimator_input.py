@@ -15,12 +15,10 @@ from ordframe.data.columns import is_frame
 from ordframe.data.dataset import Dataset
 from ordframe.data.dialect import Dialect
 from ordframe.data.frames import column_names, is_pandas, read_frame, to_pandas
-from ordframe.data.observations import Observations
+from ordframe.data.numerals import LARGEST_EXACT
+from ordframe.data.observations import Observations, with_mean_one
 from ordframe.data.table import Table
 from ordframe.errors import DataError, excerpt, listing
-
-_LARGEST_COUNT = 2.0**53  # Beyond this every float is a whole number.
-_LEAST_WEIGHT = 1e-300
 
 
 class _Counts(np.ndarray):
@@ -75,15 +73,10 @@ def _with_weights_as_counts(rows: Observations) -> Observations:
     Learners count weight against leaf sizes, priors and penalties. In scikit-learn, weights often
     sum to 1, and that does not mean that there is one row in all.
     """
-    weights = np.where(rows.is_usable, rows.weights, 0)
-    heaviest = float(weights.max())
-    relative = weights / heaviest  # Equal weights become exactly 1.
-    mean = float(relative[rows.is_usable].mean())
-    if mean * heaviest >= 1 and heaviest <= _LARGEST_COUNT:
+    weights = rows.weights[rows.is_usable]
+    if weights.max() <= LARGEST_EXACT and weights.mean() >= 1:
         return rows
-    # No row may lose all of its weight, or it would count as absent.
-    scaled = np.maximum(relative / mean, np.minimum(weights, _LEAST_WEIGHT))
-    return replace(rows, weights=scaled)
+    return replace(rows, weights=with_mean_one(rows.weights, rows.is_usable))
 
 
 def _goes_by_name(estimator: Any, frame: Any) -> bool:

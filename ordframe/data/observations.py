@@ -86,6 +86,11 @@ class Observations:
         """Whether any row has a weight other than 1."""
         return bool((self.weights != 1).any())
 
+    @cached_property
+    def n_independent(self) -> int:
+        """The number of groups, or of rows if there are no groups."""
+        return len(self if self.groups is None else np.unique(self.groups))
+
     def take(self, rows: Ints | Bools) -> Self:
         """Return some rows. They keep all the classes."""
         classes = replace(self.classes, codes=self.y[rows])

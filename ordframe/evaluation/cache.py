@@ -17,6 +17,7 @@ from platformdirs import user_cache_path
 from ordframe.errors import UsageError
 from ordframe.evaluation.code import Code, Unverifiable, modules_in
 from ordframe.evaluation.comparison import FoldScores
+from ordframe.evaluation.folds import Dealer
 from ordframe.evaluation.study import Study
 from ordframe.learner import BaseLearner, layers
 from ordframe.metric import Metric
@@ -102,16 +103,18 @@ def _checksum(text: bytes) -> bytes:
 class Cache:
     """A folder of journals, each named by a digest of the data, the model and their code."""
 
-    def __init__(self, folder: FilePath, n_folds: int, metrics: Mapping[str, Metric]) -> None:
+    def __init__(
+        self, folder: FilePath, dealers: Mapping[Study, Dealer], metrics: Mapping[str, Metric]
+    ) -> None:
         self.folder = open_folder(folder)
-        self._protocol = n_folds, metrics
+        self._dealers, self._metrics = dealers, metrics
         self._studies: dict[Study, str] = {}
         self._code = cache(Code.of)
         self._warnings: set[str] = set()
 
     def journal(self, study: Study, model: BaseLearner) -> Journal | None:
         """Return a model's journal, or None if there is no telling what code it would run."""
-        recipe = (layers(model), self._protocol)
+        recipe = (layers(model), self._metrics)
         try:
             code = self._code(modules_in(recipe))
         except Unverifiable as reason:
@@ -119,8 +122,9 @@ class Cache:
             return None
         if study not in self._studies:
             rows = study.rows
-            content = rows.X, rows.y, rows.weights, rows.schema, rows.classes.labels
-            self._studies[study] = joblib.hash((content, study.reported.labels), "sha1")
+            content = rows.X, rows.y, rows.weights, rows.schema, rows.groups, rows.classes.labels
+            protocol = study.reported.labels, self._dealers[study]
+            self._studies[study] = joblib.hash((content, protocol), "sha1")
         digest = joblib.hash((self._studies[study], recipe, code.digest), "sha1")
         return Journal(self.folder / digest, code)
 

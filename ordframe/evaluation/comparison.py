@@ -1,17 +1,18 @@
 """The per-fold results of an experiment, and the statistics that compare its models."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, starts_of
 from ordframe.data import Attribute, Dataset
+from ordframe.data.observations import Observations
 from ordframe.errors import UsageError, unknown_name
 from ordframe.evaluation import pooling
+from ordframe.evaluation.folds import Dealer
 from ordframe.evaluation.intervals import TestedRows
 from ordframe.evaluation.plugin import find_metric
 from ordframe.evaluation.significance import Estimate, Ranking, TTest, ranking, t_test
@@ -88,9 +89,10 @@ class FoldScores:
             )
         return self.measured[name]
 
-    def pooled(self, name: str, metric: Metric, runs: int) -> Floats:
+    def pooled(self, name: str, metric: Metric, design: "Design", runs: int) -> Floats:
         """Return a figure for each fold, such that their mean over a run is that run's score."""
-        if metric.is_row_mean or not isinstance(metric, ConfusionMetric | RowMetric):
+        is_mean_enough = metric.is_row_mean and design.has_even_folds
+        if is_mean_enough or not isinstance(metric, ConfusionMetric | RowMetric):
             return self.of(name, metric)
         if isinstance(metric, ConfusionMetric):
             by_run = np.split(self.confusions, runs)
@@ -101,9 +103,33 @@ class FoldScores:
             [pooling.from_roots(*run, metric.power) for run in zip(scores, weights, strict=True)]
         )
 
-    def tested_rows(self, runs: int) -> TestedRows:
+    def tested_rows(self, runs: int, n_groups: int | None) -> TestedRows:
         first_run = np.split(self.measured[_WEIGHT_NORMS], runs)[0]
-        return TestedRows((self.confusions / runs).sum(axis=0), np.hypot.reduce(first_run, axis=0))
+        return TestedRows(
+            (self.confusions / runs).sum(axis=0), np.hypot.reduce(first_run, axis=0), n_groups
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """What the statistics need to know of one data set's folds."""
+
+    sizes: Ints
+    """The numbers of training rows and of test rows in each fold of each run."""
+    n_groups: int | None
+    has_even_folds: bool
+    """Whether the folds are alike enough for a mean over them to stand for a mean over rows."""
+
+    @classmethod
+    def of(cls, rows: Observations, dealer: Dealer, seeds: range) -> Self:
+        sizes = np.concatenate([dealer.sizes(rows, seed) for seed in seeds])
+        n_groups = None if rows.groups is None else rows.usable().n_independent
+        is_wekas = n_groups is None and not dealer.given
+        return cls(sizes, n_groups, is_wekas and (dealer.is_repeatable or not rows.is_weighted))
+
+    def estimate(self, per_fold: Floats) -> Estimate:
+        training, test = self.sizes.sum(axis=0)
+        return Estimate.of(per_fold, float(test / training), self.n_groups)
 
 
 @dataclass(frozen=True)
@@ -130,8 +156,8 @@ class Comparison(Displayable):
     """The seed of the first run; each later run adds 1."""
     has_order: tuple[bool, ...]
     """Per data set. Without an order, the metrics that need one are NaN."""
-    test_sizes: Ints
-    """The number of test rows, indexed [data set, fold]. Every run has the same."""
+    designs: tuple[Design, ...]
+    """For each data set."""
     results: Mapping[tuple[str, str], FoldScores]
     """By data set and model, for the pairs that did not fail."""
     failures: tuple[Failure, ...]
@@ -146,9 +172,7 @@ class Comparison(Displayable):
         figures here are jackknife pseudo-values, whose mean over a run is that score.
         """
         if metric not in self._scores:
-            self._scores[metric] = _tabulated(
-                self, metric, partial(FoldScores.pooled, runs=self.runs)
-            )
+            self._scores[metric] = _tabulated(self, metric, by_run=True)
         return self._scores[metric]
 
     def higher_is_better(self, metric: str) -> bool:
@@ -177,7 +201,7 @@ class Comparison(Displayable):
         def widened(dataset: str, model: str, estimate: Estimate) -> tuple[float, float]:
             if np.isnan(estimate.mean):
                 return np.nan, np.nan
-            rows = self.results[dataset, model].tested_rows(self.runs)
+            rows = self._tested_rows(dataset, model)
             ends = [
                 *estimate.interval(confidence),
                 *rows.interval(found, estimate.mean, confidence),
@@ -209,13 +233,13 @@ class Comparison(Displayable):
         # Equivalent models may differ by rounding alone, and steadily enough to seem significant.
         differences = np.where(np.isclose(own, other, rtol=1e-12, atol=1e-14), 0.0, own - other)
         found, tests = find_metric(metric), []
-        for dataset, estimate in zip(self.datasets, map(self._estimate, differences), strict=True):
+        estimates = map(Design.estimate, self.designs, differences)
+        for dataset, estimate in zip(self.datasets, estimates, strict=True):
             test = t_test(
                 estimate, higher_is_better=found.higher_is_better, significance=significance
             )
             if estimate.standard_error < _ROUNDING:  # The folds agree, but other rows might not.
-                rows = self.results[dataset, model].tested_rows(self.runs)
-                margin = rows.least_margin(found, 1 - significance)
+                margin = self._tested_rows(dataset, model).least_margin(found, 1 - significance)
                 test = replace(test, interval=(estimate.mean - margin, estimate.mean + margin))
             tests.append(test)
         return tests
@@ -283,23 +307,25 @@ class Comparison(Displayable):
         return self.scores(metric)[:, self.models.index(model)]
 
     def _estimates(self, metric: str, model: str) -> list[Estimate]:
-        return [self._estimate(row) for row in self._per_fold(metric, model)]
+        return list(map(Design.estimate, self.designs, self._per_fold(metric, model)))
 
-    def _estimate(self, per_fold: Floats) -> Estimate:
-        # In each run every row is tested once and trains in all the other folds.
-        return Estimate.of(per_fold, test_to_training=1 / (self.folds - 1))
+    def _tested_rows(self, dataset: str, model: str) -> TestedRows:
+        design = self.designs[self.datasets.index(dataset)]
+        return self.results[dataset, model].tested_rows(self.runs, design.n_groups)
 
 
-def _tabulated(
-    table: Comparison, name: str, figures: Callable[[FoldScores, str, Metric], Floats]
-) -> Floats:
+def _tabulated(table: Comparison, name: str, *, by_run: bool) -> Floats:
     """Return a metric's figures as [data set, model, fold], NaN where there are none."""
     metric = find_metric(name, has_order=any(table.has_order))
     scores = np.full((len(table.datasets), len(table.models), table.runs * table.folds), np.nan)
     for (dataset, model), result in table.results.items():
         row = table.datasets.index(dataset)
         if table.has_order[row] or not metric.uses_order:
-            scores[row, table.models.index(model)] = figures(result, name, metric)
+            scores[row, table.models.index(model)] = (
+                result.pooled(name, metric, table.designs[row], table.runs)
+                if by_run
+                else result.of(name, metric)
+            )
     scores.flags.writeable = False
     return scores
 
@@ -325,16 +351,16 @@ def per_fold(table: Comparison, metric: str = "accuracy") -> Dataset:
     """
     shape = len(table.datasets), len(table.models), table.runs, table.folds
     dataset, model, run, fold = np.indices(shape).reshape(4, -1)
-    test_sizes = table.test_sizes[dataset, fold]
+    sizes = np.array([each.sizes for each in table.designs])[dataset, run * table.folds + fold]
     numbers = {
-        "Number_of_training_instances": table.test_sizes.sum(axis=1)[dataset] - test_sizes,
-        "Number_of_testing_instances": test_sizes,
+        "Number_of_training_instances": sizes[:, 0],
+        "Number_of_testing_instances": sizes[:, 1],
     }
     for name in dict.fromkeys([*_WEKA_NAMES, *(["mae"] if any(table.has_order) else []), metric]):
         scale = 100 if name == "accuracy" else 1
         # Under Weka's names go Weka's figures, which score each fold on its own.
         is_wekas = name in _WEKA_NAMES
-        scores = _tabulated(table, name, FoldScores.of) if is_wekas else table.scores(name)
+        scores = _tabulated(table, name, by_run=False) if is_wekas else table.scores(name)
         numbers[_WEKA_NAMES.get(name, name)] = scale * scores.ravel()
     attributes = [
         Attribute("Key_Dataset", "nominal", list(table.datasets)),

@@ -9,15 +9,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ordframe.arrays import Ints
 from ordframe.data import Dataset
 from ordframe.errors import UsageError
 from ordframe.evaluation.cache import Cache, Journal
 from ordframe.evaluation.code import Code
-from ordframe.evaluation.comparison import Comparison, Failure, FoldScores
-from ordframe.evaluation.folds import check_folds
+from ordframe.evaluation.comparison import Comparison, Design, Failure, FoldScores
+from ordframe.evaluation.folds import Dealer
 from ordframe.evaluation.jobs import Fault, Job, run_jobs
 from ordframe.evaluation.plugin import BUILT_IN, find_metric
 from ordframe.evaluation.study import Entrant, Study, build, load
@@ -36,7 +34,7 @@ def compare(
     models: Any,
     datasets: Any,
     runs: int = 10,
-    folds: int = 10,
+    folds: Any = 10,
     seed: int = 1,
     *,
     order: Any = None,
@@ -48,8 +46,9 @@ def compare(
     """Cross-validate each model on each data set `runs` times, as Weka's Experimenter does.
 
     `models` holds specs or estimators, and `datasets` holds `Dataset`s or paths. Either may be a
-    dictionary from names of your choice. `order` is as for `cross_validate`. Every built-in metric
-    is available afterwards; name a plugin's in `metrics`.
+    dictionary from names of your choice. `folds` and `order` are as for `cross_validate`; "all" or
+    a splitter makes one run. Every built-in metric is available afterwards; name a plugin's in
+    `metrics`.
 
     Finished runs are kept in the folder `cache`, and are reused while the data, the model and
     their code stay the same. `scheduler` is the address of a Dask scheduler. A model that fails on
@@ -61,22 +60,24 @@ def compare(
         Study.of(replace(data, source_name=name), list(learners.values()), order)
         for name, data in _loaded(datasets, order).items()
     ]
+    dealers = {study: Dealer.of(study.rows, folds, seed) for study in studies}
+    n_folds = _common_count(dealers.values())
+    runs = runs if dealers[studies[0]].is_repeatable else 1
     for study in studies:
-        check_folds(study.rows, folds, seed)
-        _check_size(study, runs, folds)
+        _check_size(study, runs, n_folds)
     measured = _measured(metrics, has_order=any(study.reported.has_order for study in studies))
     seeds = range(seed, seed + runs)
-    saved = None if cache is None else Cache(cache, int(folds), measured)
-    ledger = _Ledger(seeds, int(folds), len(studies) * len(learners) * runs, saved, progress)
+    saved = None if cache is None else Cache(cache, dealers, measured)
+    ledger = _Ledger(seeds, n_folds, len(studies) * len(learners) * runs, saved, progress)
     work = []
     for study in studies:
         for each_seed, entrants in ledger.enter(study, learners):
             keep = partial(_scored, measured, ledger.code_of(study, entrants))
-            work.append((study, Job(entrants, ledger.n_folds, each_seed, keep, True)))
+            work.append((study, Job(entrants, dealers[study], each_seed, keep, True)))
     if saved and ledger.n_reused:
         _log.info("Reusing %d of %d runs from %s.", ledger.n_reused, ledger.n_runs, saved.folder)
     run_jobs(work, ledger.record, scheduler)
-    return _comparison(studies, tuple(learners), ledger)
+    return _comparison(dealers, tuple(learners), ledger)
 
 
 class _Part(NamedTuple):
@@ -203,6 +204,16 @@ def _loaded(datasets: Any, order: Any) -> dict[str, Dataset]:
     return _named("data set", loaded, lambda data: str(data.name))
 
 
+def _common_count(dealers: Iterable[Dealer]) -> int:
+    counts = {dealer.n_folds for dealer in dealers}
+    if len(counts) > 1:
+        raise UsageError(
+            f"The data sets would have from {min(counts):,} to {max(counts):,} folds, and one "
+            "table needs one number. Give a number of folds, or compare on each by itself."
+        )
+    return counts.pop()
+
+
 def _check_size(study: Study, runs: int, n_folds: int) -> None:
     n_classes = len(study.reported)
     if runs * n_folds > (most := MAX_CONFUSION_CELLS // n_classes**2):
@@ -219,33 +230,33 @@ def _measured(extra: Sequence[str], *, has_order: bool) -> dict[str, Metric]:
     return {name: each for name, each in metrics.items() if not isinstance(each, ConfusionMetric)}
 
 
-def _comparison(studies: Sequence[Study], models: tuple[str, ...], ledger: _Ledger) -> Comparison:
+def _comparison(
+    dealers: Mapping[Study, Dealer], models: tuple[str, ...], ledger: _Ledger
+) -> Comparison:
+    studies = list(dealers)
     keys = [(study.rows.name, model) for study in studies for model in models]
     failures = tuple(Failure(*key, ledger.failures[key]) for key in keys if key in ledger.failures)
     if len(failures) == len(keys):
         raise UsageError(str(failures[0]))
     for failure in failures:
         _log.warning("%s", failure)
-    tables = [study.rows for study in studies]
     return Comparison(
         models=models,
-        datasets=tuple(rows.name for rows in tables),
+        datasets=tuple(study.rows.name for study in studies),
         runs=len(ledger.seeds),
         folds=ledger.n_folds,
         seed=ledger.seeds[0],
         has_order=tuple(study.reported.has_order for study in studies),
-        test_sizes=np.array([_test_sizes(len(rows), ledger.n_folds) for rows in tables]),
+        designs=tuple(Design.of(study.rows, dealers[study], ledger.seeds) for study in studies),
         results={
             key: FoldScores.joined([ledger.finished[key][seed] for seed in ledger.seeds])
             for key in keys
             if key not in ledger.failures
         },
         failures=failures,
-        notes=tuple(f"{rows.name}: {note}" for rows in tables for note in rows.notes),
+        notes=tuple(
+            f"{study.rows.name}: {note}"
+            for study, dealer in dealers.items()
+            for note in (*study.rows.notes, *dealer.notes(study.rows))
+        ),
     )
-
-
-def _test_sizes(n_rows: int, n_folds: int) -> Ints:
-    """Return the rows in each fold. Rows are dealt in turn, so every run has the same sizes."""
-    whole, rest = divmod(n_rows, n_folds)
-    return whole + (np.arange(n_folds) < rest)

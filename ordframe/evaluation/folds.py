@@ -1,46 +1,169 @@
-"""Weka's shuffles and stratified folds, row for row."""
+"""Who trains and who is tested: Weka's folds row for row, whole groups, or a splitter's folds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
-from ordframe.arrays import Ints
+from ordframe.arrays import Floats, Ints
 from ordframe.data.observations import Observations
-from ordframe.errors import DataError, UsageError, excerpt
+from ordframe.errors import DataError, UsageError, counted, excerpt, listing, one_line
 from ordframe.parameters import check_whole
+from ordframe.runtime.compiled import kernel
 from ordframe.runtime.kernels.shuffling import first_state, group_by_class, join_folds, shuffle
 
 Fold = tuple[Ints, Ints]
 """Training rows and test rows."""
 
+ALL = "all"
+"""The `folds` that leave out one group at a time, or one row if there are no groups."""
 MAX_ROWS_TIMES_FOLDS = 250_000_000
 
 
-def check_folds(rows: Observations, n_folds: int, seed: object) -> None:
-    """Refuse a number of folds that the rows cannot fill, or a seed that Weka would not take."""
-    check_whole("folds", n_folds, 2)
-    if n_folds > len(rows):
-        raise UsageError(
-            f"{excerpt(rows.name)} has {len(rows)} rows, too few for {n_folds} folds. "
-            f"Ask for at most {len(rows)} folds."
-        )
+@dataclass(frozen=True, eq=False)
+class Dealer:
+    """Makes the folds of one data set, for any seed."""
+
+    n_folds: int
+    is_repeatable: bool = True
+    """Whether another seed gives other folds, so that a second run tells something new."""
+    given: Sequence[Fold] = ()
+    """A splitter's folds."""
+
+    @classmethod
+    def of(cls, rows: Observations, folds: Any, seed: object) -> Self:
+        """Take a number of folds, "all" or a scikit-learn splitter, if it suits these rows."""
+        if not isinstance(seed, int | np.integer) or not -(2**62) < seed < 2**62:
+            raise UsageError(f"seed must be a whole number of at most 18 digits, not {seed!r}.")
+        if isinstance(folds, str):
+            if folds != ALL:
+                raise UsageError(f'folds must be a number, "all" or a splitter, not {folds!r}.')
+            return cls(_checked_count(rows, rows.n_independent), is_repeatable=False)
+        if hasattr(folds, "split") or isinstance(folds, Iterable):
+            given = _split(rows, folds)
+            return cls(len(given), is_repeatable=False, given=given)
+        check_whole("folds", folds, 2)
+        return cls(_checked_count(rows, int(folds)))
+
+    def deal(self, rows: Observations, seed: int) -> Sequence[Fold]:
+        """Return the folds, unless one of them has nothing to train on."""
+        if self.given:
+            return self.given
+        if rows.groups is None:
+            folds = weka_folds(rows.y, self.n_folds, seed)
+        else:
+            fold_of_row = _grouped_folds(rows, self.n_folds, seed)
+            tests = (fold_of_row == fold for fold in range(self.n_folds))
+            folds = [(np.flatnonzero(~is_test), np.flatnonzero(is_test)) for is_test in tests]
+        # Usable rows are in every training fold, unless a single test fold holds them all.
+        if sum(rows.is_usable[test].any() for _, test in folds) < 2:
+            raise _nothing_to_train_on(rows)
+        return folds
+
+    def sizes(self, rows: Observations, seed: int) -> Ints:
+        """Return the numbers of training rows and of test rows in each fold."""
+        if self.given:
+            return np.array([list(map(len, fold)) for fold in self.given])
+        if rows.groups is None:
+            whole, rest = divmod(len(rows), self.n_folds)
+            tested = whole + (np.arange(self.n_folds) < rest)
+        else:
+            tested = np.bincount(_grouped_folds(rows, self.n_folds, seed), minlength=self.n_folds)
+        return np.column_stack([len(rows) - tested, tested])
+
+    def notes(self, rows: Observations) -> list[str]:
+        """Say where the groups make the scores too good, or too poor."""
+        if (groups := rows.groups) is None:
+            return []
+        notes, labels = [], rows.classes.labels
+        if any(np.isin(groups[test], groups[training]).any() for training, test in self.given):
+            notes.append("The splitter parts some groups, so new groups may score worse than this.")
+        pairs = np.unique((groups * len(labels) + rows.y)[rows.is_usable])
+        if lone := [labels[at] for at in np.flatnonzero(np.bincount(pairs % len(labels)) == 1)]:
+            notes.append(
+                f"Only one group has rows of {listing(lone)}, so no model knows such a class when "
+                "that group is tested. Add groups, or merge the class with a neighbour."
+            )
+        return notes
+
+
+def _checked_count(rows: Observations, n_folds: int) -> int:
+    name, most = excerpt(rows.name), rows.n_independent
+    if most < max(n_folds, 2):
+        units = counted(most, "row" if rows.groups is None else "group")
+        remedy = f"Ask for at most {most} folds, or for all." if most > 1 else "It takes two."
+        raise UsageError(f"{name} has {units}, too few for {max(n_folds, 2)} folds. {remedy}")
     if n_folds * len(rows) > MAX_ROWS_TIMES_FOLDS:
         raise UsageError(
-            f"{n_folds:,} folds of the {len(rows):,} rows of {excerpt(rows.name)} are past "
+            f"{n_folds:,} folds of the {len(rows):,} rows of {name} are past "
             f"the limit. Ask for at most {MAX_ROWS_TIMES_FOLDS // len(rows):,} folds."
         )
-    if not isinstance(seed, int | np.integer) or not -(2**62) < seed < 2**62:
-        raise UsageError(f"seed must be a whole number of at most 18 digits, not {seed!r}.")
+    return n_folds
 
 
-def deal_folds(rows: Observations, n_folds: int, seed: int) -> list[Fold]:
-    """Return Weka's folds, unless one of them has nothing to train on."""
-    folds = weka_folds(rows.y, n_folds, seed)
-    # Usable rows are in every training fold, unless a single test fold holds them all.
-    if sum(rows.is_usable[test].any() for _, test in folds) < 2:
-        raise DataError(
-            f"{excerpt(rows.name)} has so few labelled rows with a weight above 0 that a fold "
-            "has none to train on. Label more rows."
-        )
+def _split(rows: Observations, splitter: Any) -> list[Fold]:
+    from sklearn.model_selection import check_cv
+
+    folds, places = [], np.arange(len(rows))
+    try:
+        for training, test in check_cv(splitter).split(rows.X, rows.y, rows.groups):
+            folds.append((places[training], places[test]))
+            if len(folds) * len(rows) > MAX_ROWS_TIMES_FOLDS:
+                raise ValueError(f"it gives more than {len(folds) - 1:,} folds, which is the limit")
+    except (ValueError, TypeError, IndexError) as fault:
+        hint = " Name the groups with group= when you read the data." * ("groups" in str(fault))
+        raise UsageError(
+            f"The splitter failed on {excerpt(rows.name)}: {one_line(fault)}{hint}"
+        ) from fault
+    if not folds or not all(len(test) for _, test in folds):
+        raise UsageError("The splitter gave no folds, or one without test rows. Use another.")
+    if not all(rows.is_usable[training].any() for training, _ in folds):
+        raise _nothing_to_train_on(rows)
     return folds
+
+
+def _nothing_to_train_on(rows: Observations) -> DataError:
+    return DataError(
+        f"{excerpt(rows.name)} has so few labelled rows with a weight above 0 that a fold "
+        "has none to train on. Label more rows."
+    )
+
+
+def _grouped_folds(rows: Observations, n_folds: int, seed: int) -> Ints:
+    """Return each row's fold, with every group whole and each class spread as evenly as can be."""
+    groups = np.unique(np.asarray(rows.groups), return_inverse=True)[1]
+    n_classes = len(rows.classes) + 1  # Unlabelled rows are dealt out like one more class.
+    cells, counts = np.unique(groups * n_classes + rows.y + 1, return_counts=True)
+    owners, classes = np.divmod(cells, n_classes)
+    shares = counts / np.bincount(classes, counts)[classes]
+    # The largest groups go first, so that small ones can even things out. Chance varies the runs.
+    chance = 1 + shuffled(owners[-1] + 1, seed) / (owners[-1] + 1)
+    turns = np.argsort(-np.bincount(owners, shares) * chance, kind="stable")
+    starts = np.searchsorted(owners, np.arange(len(turns) + 1))
+    fold_of_group = np.empty(len(turns), dtype=np.int64)
+    _fill(turns, starts, classes, shares, np.zeros((n_folds, n_classes)), fold_of_group)
+    return np.asarray(fold_of_group[groups])
+
+
+@kernel
+def _fill(
+    turns: Ints, starts: Ints, classes: Ints, shares: Floats, held: Floats, fold_of_group: Ints
+) -> None:
+    """Put each group in the fold that has the least of its classes, and then the least in all."""
+    totals = np.zeros(len(held))
+    for group in turns:
+        best, least = 0, np.inf
+        for fold in range(len(held)):
+            overlap = 0.0
+            for cell in range(starts[group], starts[group + 1]):
+                overlap += shares[cell] * held[fold, classes[cell]]
+            if overlap < least or (overlap == least and totals[fold] < totals[best]):
+                best, least = fold, overlap
+        fold_of_group[group] = best
+        for cell in range(starts[group], starts[group + 1]):
+            held[best, classes[cell]] += shares[cell]
+            totals[best] += shares[cell]
 
 
 def shuffled(n: int, seed: int) -> Ints:

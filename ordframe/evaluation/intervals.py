@@ -22,10 +22,25 @@ class TestedRows:
     """The mean over the runs."""
     weight_norms: Floats
     """For each class, the root of the sum of its squared weights."""
+    n_groups: int | None
 
     def interval(self, metric: Metric, score: float, confidence: float) -> tuple[float, float]:
         """Return the narrowest confidence interval that these rows can justify."""
         tail = (1 - confidence) / 2
+        ends = [*self._bounds_from_counts(metric, score, tail)]
+        if self.n_groups or not ends or isinstance(metric, MAE):
+            power = metric.power if isinstance(metric, RowMetric) else 1
+            unseen, extremes = self._unseen_share(metric, tail), self._extremes(metric)
+            ends += list(((1 - unseen) * score**power + unseen * extremes**power) ** (1 / power))
+        return float(min(ends)), float(max(ends))
+
+    def least_margin(self, metric: Metric, confidence: float) -> float:
+        """Return by how much two models may differ on rows of a kind that the data lack."""
+        unseen = self._unseen_share(metric, (1 - confidence) / 2)
+        return unseen * float(np.ptp(self._extremes(metric)))
+
+    def _bounds_from_counts(self, metric: Metric, score: float, tail: float) -> tuple[float, ...]:
+        """Return an interval for independent rows, for the metrics that have a formula for one."""
         if isinstance(metric, MinimumSensitivity):
             totals, sizes = self.confusion.sum(axis=1), self._class_sizes()
             recalls = self.confusion.diagonal()[totals > 0] / totals[totals > 0]
@@ -36,24 +51,18 @@ class TestedRows:
         if metric.is_row_mean and metric.limits == (0, 1):
             right, wrong = _least_share(np.array([score, 1 - score]), self._size(), tail)
             return float(right), float(1 - wrong)
-        power = metric.power if isinstance(metric, RowMetric) else 1
-        unseen, extremes = self._unseen_share(metric, tail), self._extremes(metric)
-        ends = ((1 - unseen) * score**power + unseen * extremes**power) ** (1 / power)
         if isinstance(metric, MAE) and metric.is_row_mean:
             # Stratified folds hide how the classes' shares vary from one sample to the next.
-            margin = _margin(self._distance_variance(), self._size(), tail)
-            ends = np.append(ends, [score - margin, score + margin])
-        return float(ends.min()), float(ends.max())
-
-    def least_margin(self, metric: Metric, confidence: float) -> float:
-        """Return by how much two models may differ on rows of a kind that the data lack."""
-        unseen = self._unseen_share(metric, (1 - confidence) / 2)
-        return unseen * float(np.ptp(self._extremes(metric)))
+            margin = float(_margin(self._distance_variance(), self._size(), tail))
+            return score - margin, score + margin
+        return ()
 
     def _unseen_share(self, metric: Metric, tail: float) -> float:
-        """Return how common a kind of row can be, and still be absent by chance."""
+        """Return how common a kind of row, or of group, can be, and still be absent by chance."""
         is_of_one_class = isinstance(metric, MaximumMAE | MinimumSensitivity)
         size = self._class_sizes().min() if is_of_one_class else self._size()
+        if self.n_groups:
+            size = max(size * min(self.n_groups / self._size(), 1), 1)
         return float(1 - tail ** (1 / size))
 
     def _extremes(self, metric: Metric) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ordframe.arrays import Batch, Ints
 from ordframe.errors import UsageError, one_line
-from ordframe.evaluation.folds import Fold, deal_folds
+from ordframe.evaluation.folds import Dealer, Fold
 from ordframe.evaluation.study import Entrant, Study
 from ordframe.evaluation.workers import Processes, on_cluster
 from ordframe.metric import Predictions
@@ -39,14 +39,13 @@ class Job:
     """One run of folds, for some models that are all batched or for one that is not."""
 
     entrants: Mapping[str, Entrant]
-    n_folds: int
+    dealer: Dealer
+    """The folds are dealt when and where the job is done."""
     seed: int
     keep: Callable[[Predictions, list[Ints]], Any]
     """Makes the outcome from the predictions for some folds, given each fold's test rows."""
     is_tolerant: bool = False
     """Whether a model's error becomes a `Fault`, so that the other models can finish."""
-    folds: Sequence[Fold] | None = None
-    """Unless they are given, the folds are dealt when and where the job is done."""
 
     @property
     def is_batched(self) -> bool:
@@ -71,10 +70,10 @@ class Job:
                 yield name, outcome
 
     def by_fold(self, study: Study) -> Iterator["Job"]:
-        return (replace(self, folds=[fold]) for fold in self._dealt(study))
+        return (replace(self, dealer=Dealer(1, given=[fold])) for fold in self._dealt(study))
 
     def _dealt(self, study: Study) -> Sequence[Fold]:
-        return self.folds or deal_folds(study.rows, self.n_folds, self.seed)
+        return self.dealer.deal(study.rows, self.seed)
 
 
 Record = Callable[[Study, Job, str, Any], None]
@@ -126,7 +125,7 @@ def _run_on_threads(work: list[tuple[Study, Job]], record: Record) -> None:
 def _run_fold_by_fold(study: Study, jobs: list[Job], record: Record, processes: Processes) -> None:
     """Do one model's jobs. It holds the GIL, so if it is slow its folds go to other processes."""
     parts = (part for job in jobs for part in job.by_fold(study))
-    owners = [job for job in jobs for _ in range(job.n_folds)]
+    owners = [job for job in jobs for _ in range(job.dealer.n_folds)]
     results = processes.map(partial(_finish, study), parts, len(owners))
     for [(name, outcome)], job in zip(results, owners, strict=True):
         record(study, job, name, outcome)

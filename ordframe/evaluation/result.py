@@ -24,8 +24,10 @@ class Evaluation(Predictions, Displayable):
     classes: list[str]
     has_order: bool
     """Whether `classes` is an order. If not, the metrics that need one are refused."""
+    rows: Ints
+    """Where each test row is in the data. A splitter may test a row several times, or never."""
     folds: tuple[Ints, ...]
-    """Each fold's test rows, in Weka's order. A separate test set is a single fold."""
+    """Each fold's places in the arrays, in Weka's order. A separate test set is a single fold."""
     priors: Floats
     """For each fold, ZeroR's probabilities from its training rows; NaN if those are not at hand."""
     notes: tuple[str, ...] = ()

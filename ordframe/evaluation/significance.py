@@ -21,13 +21,19 @@ class Estimate:
     n_folds: int
 
     @classmethod
-    def of(cls, per_fold: Floats, test_to_training: float) -> "Estimate":
-        """Estimate from the figures that are not NaN, given the ratio of test to training rows."""
+    def of(
+        cls, per_fold: Floats, test_to_training: float, n_groups: int | None = None
+    ) -> "Estimate":
+        """Estimate from the figures that are not NaN, given the ratio of test to training rows.
+
+        However often they are dealt out, a few groups are only as many observations.
+        """
         known = per_fold[~np.isnan(per_fold)]
         if len(known) < 2:
             return cls(float(known[0]) if len(known) else nan, nan, len(known))
-        variance = (1 / len(known) + test_to_training) * known.var(ddof=1)
-        return cls(float(known.mean()), sqrt(variance), len(known))
+        n_folds = min(len(known), n_groups or len(known))
+        variance = (1 / n_folds + test_to_training) * known.var(ddof=1)
+        return cls(float(known.mean()), sqrt(variance), n_folds)
 
     def interval(self, confidence: float) -> tuple[float, float]:
         margin = self.standard_error * float(stats.t.ppf((1 + confidence) / 2, self.n_folds - 1))

@@ -1,14 +1,15 @@
 """Evaluate one model, by cross-validation or on a test set."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, starts_of
 from ordframe.data import Attribute, Dataset
 from ordframe.errors import DataError
-from ordframe.evaluation.folds import check_folds, deal_folds
+from ordframe.evaluation.folds import Dealer
 from ordframe.evaluation.jobs import Job, run_jobs
 from ordframe.evaluation.result import Evaluation
 from ordframe.evaluation.study import Entrant, Study, build, load
@@ -20,40 +21,45 @@ from ordframe.specs import describe
 def cross_validate(
     model: Any,
     data: Any,
-    folds: int = 10,
+    folds: Any = 10,
     seed: int = 1,
     *,
     order: Any = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Evaluation:
-    """Predict each row from the other folds. The folds are Weka's, row for row.
+    """Predict each row from the other folds. The folds are Weka's, or keep the groups whole.
 
-    `model` is a spec or an estimator, and `data` a `Dataset` or a file's path. `order` lists the
+    `model` is a spec or an estimator, and `data` a `Dataset` or a file's path. `folds` is a number,
+    "all" to leave out one group or row at a time, or a scikit-learn splitter. `order` lists the
     classes from lowest to highest, or is "detect" to find the order within each training fold.
     """
     learner = build(model, order)
     study = Study.of(load(data, order), [learner], order)
     rows = study.rows
-    check_folds(rows, folds, seed)
-    dealt = deal_folds(rows, folds, seed)
-    found = Predictions(
-        study.reported.codes,
-        np.full(len(rows), -1),
-        np.empty((len(rows), rows.schema.n_classes)),
-        rows.weights,
-    )
+    dealer = Dealer.of(rows, folds, seed)
+    dealt = dealer.deal(rows, seed)
+    tested = np.concatenate([test for _, test in dealt])
+    parts: list[Predictions] = []
 
-    def record(_: Study, job: Job, name: str, outcome: tuple[Predictions, Ints]) -> None:
-        part, tested = outcome
-        found.predicted[tested], found.probabilities[tested] = part.predicted, part.probabilities
+    def record(_: Study, job: Job, name: str, part: Predictions) -> None:
+        parts.append(part)
         if progress:
-            progress(int((found.predicted >= 0).sum()), len(rows))
+            progress(sum(map(len, parts)), len(tested))
 
-    job = Job({"": Entrant.of(learner, study)}, folds, seed, _with_rows, folds=dealt)
+    job = Job({"": Entrant.of(learner, study)}, replace(dealer, given=dealt), seed, _predictions)
     run_jobs([(study, job)], record)
-    priors = [study.prior(training) for training, _ in dealt]
-    tests = [test for _, test in dealt]
-    return _evaluation(found, model, rows.name, study.reported.attribute, tests, priors, rows.notes)
+    in_file_order = np.argsort(tested, kind="stable")
+    places = np.split(np.argsort(in_file_order), starts_of([test for _, test in dealt])[1:-1])
+    result = _evaluation(
+        Predictions.joined(parts)[in_file_order],
+        model,
+        rows.name,
+        study.reported.attribute,
+        places,
+        [study.prior(training) for training, _ in dealt],
+        [*rows.notes, *dealer.notes(rows)],
+    )
+    return replace(result, rows=tested[in_file_order])
 
 
 def evaluate(model: Any, train: Any, test: Any, *, order: Any = None) -> Evaluation:
@@ -83,8 +89,8 @@ def apply_model(model: BaseLearner, data: Dataset, *, labelled: bool = True) -> 
     return _evaluation(found, model, rows.name, model.target_, tests, priors, rows.remarks)
 
 
-def _with_rows(predictions: Predictions, tests: list[Ints]) -> tuple[Predictions, Ints]:
-    return predictions, np.concatenate(tests)
+def _predictions(predictions: Predictions, tests: list[Ints]) -> Predictions:
+    return predictions
 
 
 def _evaluation(
@@ -105,6 +111,7 @@ def _evaluation(
         dataset=dataset,
         classes=list(target.labels),
         has_order=target.has_order,
+        rows=np.arange(len(found)),
         folds=tuple(tests),
         priors=np.array(priors),
         notes=tuple(dict.fromkeys(notes)),

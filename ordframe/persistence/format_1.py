@@ -16,6 +16,7 @@ import numpy as np
 
 from ordframe import registry
 from ordframe.arrays import Batch, Schema
+from ordframe.data import Attribute
 from ordframe.learner import BaseLearner, learned_in
 from ordframe.meta.adapter import ScikitLearner
 from ordframe.persistence import foreign
@@ -103,6 +104,8 @@ def _with_new_path(node: dict[str, Any]) -> dict[str, Any]:
 
 def _upgraded(old: Any) -> Any:
     """Return a built-in learner, or one that derives from it, with today's state."""
+    if isinstance(old, Attribute):
+        return Attribute(**vars(old))  # The fields that it lacks take their defaults.
     if not (isinstance(old, BaseLearner) and (upgrade := _upgrade_for(type(old)))):
         return old
     attributes = foreign.mapped(vars(old), _upgraded)

@@ -1,9 +1,13 @@
-"""An analysis as three questions with plain answers, and its view on the terminal."""
+"""An analysis as questions with plain answers, and its view on the terminal."""
+
+from collections.abc import Mapping
+from math import isnan, nan
 
 from ordframe.analysis import Analysis, OrderTest, Standing
 from ordframe.analysis.candidates import BASELINE
-from ordframe.analysis.result import SIGNIFICANCE
-from ordframe.errors import counted, excerpt
+from ordframe.analysis.result import SIGNIFICANCE, Survey
+from ordframe.errors import counted, excerpt, listing
+from ordframe.evaluation.folds import ALL
 from ordframe.evaluation.plugin import find_metric
 from ordframe.report import detection
 from ordframe.report.console import literal, say, stdout, table
@@ -16,19 +20,48 @@ _MEANINGS = {
     "local": "does that on the nearest rows alone",
     "lwl": "fits a model on the nearest rows alone",
     "auto": "blends several models",
+    "forest": "averages many trees",
+    "boosting": "adds trees that correct each other",
 }
 _VERDICTS = {"win": "helped", "loss": "hurt", "tie": "unclear"}
 
 
-def summary(analysis: Analysis) -> str:
+def summary(analysis: Survey) -> str:
     """Return the size of the task in one line."""
+    groups = f" in {counted(analysis.groups, 'group')}" if analysis.groups else ""
+    n_classes = len(analysis.detection.classes) if analysis.detection else 2
     return (
-        f"{counted(analysis.rows, 'row')}, {counted(analysis.features, 'feature')}, "
-        f"{len(analysis.classes)} classes in the column {excerpt(analysis.target)}"
+        f"{counted(analysis.rows, 'row')}{groups}, {counted(analysis.features, 'feature')}, "
+        f"{n_classes} classes in the column {excerpt(analysis.target)}"
     )
 
 
-def order_section(analysis: Analysis) -> Section:
+def leak_sections(analysis: Survey) -> list[Section]:
+    """Return the warning about columns that give the class away, if there are any."""
+    if not analysis.suspects:
+        return []
+    names, best = listing(analysis.suspect_columns), analysis.best_without_suspects
+    is_one = len(analysis.suspects) == 1
+    least = score_text(min(analysis.suspects.values()), "accuracy")
+    alone = (
+        f"{names} alone is right for" if is_one else f"Each of {names} alone is right for at least"
+    )
+    without = (
+        f"Without {'it' if is_one else 'them'}, the best model ({best.model}) is right for "
+        f"{score_text(best.accuracy, 'accuracy')}."
+        if best
+        else "There is no other column to predict from."
+    )
+    advice = (
+        "If the class was worked out from such a column, or the column is filled in only once the "
+        "class is known, the findings below are too good: run this again with --ignore. If it is a "
+        "fair measurement, name it with --keep."
+    )
+    title = "Does a column give the class away?"
+    return [Section(title, f"Probably: {alone} {least} of rows. {without}", [advice])]
+
+
+def order_section(analysis: Survey) -> Section:
     found = analysis.detection
     if found is None:
         return Section(
@@ -52,15 +85,44 @@ def models_section(analysis: Analysis) -> Section:
         ]
         for each in analysis.ranking
     ]
+    leak = f", with the help of {listing(analysis.suspect_columns)}" if analysis.suspects else ""
     header = ["model", "uses order", metric_text(metric), "95% interval", *map(metric_text, others)]
     return Section(
         "Which model is best?",
-        f"{best.model} ranks first, and {_feat(best, metric)}.",
+        f"{best.model} ranks first, and {_feat(best, metric)}{leak}.",
         [*_lead(analysis), *_doubtful_ranks(analysis)],
         table=[header, *rows],
         text_columns=2,
         marked={0},
         notes=_glossary(analysis),
+    )
+
+
+def classes_section(analysis: Analysis) -> Section:
+    recall = {label: share for label, share in analysis.recall.items() if not isnan(share)}
+    precision, model = analysis.precision, analysis.best.model
+    worst = min(recall, key=recall.__getitem__)
+    answer = (
+        f"{model} never predicts {listing(analysis.never_predicted)}."
+        if analysis.never_predicted
+        else f"{model} predicts every class. It finds {excerpt(worst)} least often, in "
+        f"{score_text(recall[worst], 'accuracy')} of the rows that have it."
+        if recall[worst] < 1
+        else f"{model} finds every row of every class."
+    )
+    rows = [
+        [label, score_text(share, "accuracy"), score_text(precision[label], "accuracy")]
+        for label, share in recall.items()
+    ]
+    return Section(
+        "How well is each class predicted?",
+        answer,
+        table=[["class", "recall", "precision"], *rows],
+        marked={at for at, label in enumerate(recall) if label in analysis.never_predicted},
+        notes=[
+            "Recall is the share of a class's rows that the model finds. Precision is how often "
+            "the model is right when it predicts that class."
+        ],
     )
 
 
@@ -74,7 +136,9 @@ def benefit_section(analysis: Analysis) -> Section:
             metric_text(test.metric),
             _VERDICTS[test.outcome],
             score_text(test.against_plain.difference, test.metric, "+"),
-            score_text(test.against_one_vs_all.difference, test.metric, "+"),
+            score_text(
+                rival.difference if (rival := test.against_one_vs_all) else nan, test.metric, "+"
+            ),
             "<0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}",
         ]
         for test in tests
@@ -88,14 +152,15 @@ def benefit_section(analysis: Analysis) -> Section:
         marked={place for place, test in enumerate(tests) if test.outcome != "tie"},
         notes=[
             "Each learner with the order (frank-hall) is set against itself without: plain, and "
-            "one-vs-all. The order counts as helping only if it beats both."
+            "one-vs-all. The order counts as helping only if it beats both. For logistic, the form "
+            "with the order is ordinal-logistic."
         ],
     )
 
 
 def method(analysis: Analysis) -> list[str]:
     """Return sentences on how the results came about, and on what was set aside."""
-    settings = analysis.settings
+    settings, table = analysis.settings, analysis.comparison
     sentences = []
     if analysis.rows_compared < analysis.rows:
         sentences.append(
@@ -106,9 +171,14 @@ def method(analysis: Analysis) -> list[str]:
         )
     sentences += _order_used(analysis)
     sentences.append(
-        f"The ranking comes from {counted(settings.runs, 'run')} of {settings.folds}-fold "
+        f"The ranking comes from {counted(table.runs, 'run')} of {table.folds}-fold "
         f"cross-validation, with seed {settings.seed}."
     )
+    if analysis.groups and settings.folds in (table.folds, ALL):
+        sentences.append(
+            "The folds keep each group whole, so every score is for groups that the model had not "
+            "seen. The intervals and tests count groups."
+        )
     if analysis.order_tests:
         sentences.append(
             f"The order was tested on {counted(analysis.test_runs, 'run')}, by the corrected "
@@ -117,19 +187,29 @@ def method(analysis: Analysis) -> list[str]:
     return [*sentences, *map(str, analysis.comparison.failures), *analysis.notes]
 
 
-def show(analysis: Analysis, training_command: str) -> None:
-    """Print the three answers, the method, and what to do next."""
-    say(f"{analysis.dataset}: {summary(analysis)}", "bold")
-    for section in (order_section(analysis), models_section(analysis), benefit_section(analysis)):
+def show_survey(survey: Survey) -> None:
+    """Print what is known before the models are ranked."""
+    say(f"{survey.dataset}: {summary(survey)}", "bold")
+    for section in (*leak_sections(survey), order_section(survey)):
         _show_section(section)
+
+
+def show_ranking(analysis: Analysis) -> None:
+    _show_section(models_section(analysis))
+    _show_section(classes_section(analysis))
+
+
+def show_ending(analysis: Analysis, commands: Mapping[str, str]) -> None:
+    """Print the last answer, the method, and the commands to run next under their titles."""
+    _show_section(benefit_section(analysis))
     say()
     say("How this was done", "bold cyan")
     for sentence in method(analysis):
         say(sentence, "dim")
-    if analysis.beats_guessing:
+    for title, command in commands.items():
         say()
-        say("To fit the best model to all rows, and save it", "bold cyan")
-        stdout.print(literal(training_command), soft_wrap=True)  # Unbroken, for pasting.
+        say(title, "bold cyan")
+        stdout.print(literal(command), soft_wrap=True)  # Unbroken, for pasting.
 
 
 def _show_section(section: Section) -> None:
@@ -216,6 +296,7 @@ def _gains_without_credit(tests: list[OrderTest]) -> list[str]:
         for test in tests
         if test.metric == tests[0].metric
         and test.learner not in helped
+        and test.against_one_vs_all
         and test.against_plain.outcome == "win" != test.against_one_vs_all.outcome
     ]
 

@@ -30,4 +30,4 @@ def awkward(steps):
 @pytest.fixture
 def quick(monkeypatch):
     """Leave out the slow models, in tests that are not about them."""
-    monkeypatch.setattr("ordframe.analysis.candidates._WHOLE_MODELS", ())
+    monkeypatch.setattr("ordframe.analysis.candidates._SLOW_MODELS", ())

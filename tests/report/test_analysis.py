@@ -24,7 +24,9 @@ def test_every_family_of_models_is_ranked(awkward):
         ["stump", "naive-bayes", "reptree"],
     )
     ordinal = {"ordinal-logistic", "auto"} | {w + each for w in wrappers[2:] for each in learners}
-    plain = {"zero-r", "logistic"} | {w + each for w in wrappers[:2] for each in learners}
+    plain = {"zero-r", "logistic", "forest", "boosting"} | {
+        w + each for w in wrappers[:2] for each in learners
+    }
     assert {each.model for each in awkward.ranking if each.uses_order} == ordinal
     assert {each.model for each in awkward.ranking if not each.uses_order} == plain
     scores = [round(each.score, 12) for each in awkward.ranking]
@@ -139,7 +141,7 @@ def test_a_learner_that_fails_is_reported_and_the_rest_finish(steps):
         analysis = of.analyze(steps(GRADES), order=GRADES, learners=["broken"], folds=3)
     finally:
         registry.learners.unregister("broken")
-    assert len(analysis.ranking) == 13
+    assert len(analysis.ranking) == 15
     assert {test.learner for test in analysis.order_tests} == {"stump", "naive-bayes", "reptree"}
     assert "out of luck" in analysis.to_dict()["failures"][0]["message"]
 

@@ -22,6 +22,7 @@ from ordframe.data.labels import column_position, recoded
 from ordframe.data.limits import check_cells, check_expansion
 from ordframe.data.table import Table
 from ordframe.errors import DataError, excerpt, listing
+from ordframe.runtime.threads import arrow_threads
 
 _UNNAMED_INDEX = "__index_level_"
 _HEADER_KEY = b"ordframe.arff_header.v1"
@@ -93,7 +94,7 @@ def _read_table(path: Path) -> tuple[pa.Table, list[str], set[str]]:
     check_expansion(path.stat().st_size, sum(group.total_byte_size for group in groups))
     # As a dictionary, a long text that fills a column is held once.
     texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
-    with pq.ParquetFile(path, read_dictionary=texts) as file:
+    with arrow_threads(path.stat().st_size), pq.ParquetFile(path, read_dictionary=texts) as file:
         table = file.read()
     table.validate(full=True)
     return table, texts, _lost_orders(schema, groups)

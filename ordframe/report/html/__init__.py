@@ -56,8 +56,10 @@ def _analysis(analysis: Analysis, drawn: Mapping[str, Picture]) -> dict[str, Any
         "title": analysis.dataset,
         "summary": findings.summary(analysis),
         "parts": [
+            *((section, []) for section in findings.leak_sections(analysis)),
             (findings.order_section(analysis), chosen("order", "matrix")),
-            (findings.models_section(analysis), chosen("comparison", "confusion")),
+            (findings.models_section(analysis), chosen("comparison")),
+            (findings.classes_section(analysis), chosen("confusion")),
             (findings.benefit_section(analysis), []),
         ],
         "method": findings.method(analysis),

@@ -16,7 +16,7 @@ from ordframe.arrays import Bools, Floats
 from ordframe.data import arrow
 from ordframe.data.labels import MISSING_TEXT
 from ordframe.data.numerals import LARGEST_EXACT, OPTIONS
-from ordframe.runtime.threads import thread_count, thread_map
+from ordframe.runtime.threads import arrow_threads, thread_map
 
 _BLOCK_BYTES = 2**22
 _LEAST_ROWS_IN_BLOCK = 200
@@ -49,7 +49,7 @@ def read_in_bulk(
     is_plain[list(as_text)] = False
     attempts: list[list[int]] = [np.flatnonzero(is_plain).tolist(), []] if is_plain.any() else [[]]
     for plain in attempts:
-        with suppress(pa.ArrowInvalid):
+        with suppress(pa.ArrowInvalid), arrow_threads(len(body)):
             columns = _columns(body, delimiter, mark, width, plain)
             numbers = {at: arrow.to_floats(columns[at]) for at in plain}
             for at in plain:
@@ -103,11 +103,7 @@ def _columns(
     block_size = min(max(_BLOCK_BYTES, 8 * width * _LEAST_ROWS_IN_BLOCK), 2**30)
     table = csv.read_csv(
         pa.BufferReader(body),
-        csv.ReadOptions(
-            column_names=names,
-            block_size=block_size,
-            use_threads=len(body) > block_size and thread_count() > 1,
-        ),
+        csv.ReadOptions(column_names=names, block_size=block_size),
         csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
         csv.ConvertOptions(column_types=types, null_values=MISSING_TEXT, decimal_point=mark),
     )
