@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ordframe.arrays import Floats
 from ordframe.data.attribute import DEFAULT_DATE_FORMAT, Attribute
@@ -15,6 +14,7 @@ from ordframe.data.limits import check_cells
 from ordframe.data.row_ids import with_ids_marked
 from ordframe.data.storage import RowBlocks
 from ordframe.data.table import Table
+from ordframe.data.weights import checked_weights
 from ordframe.errors import DataError, excerpt, listing
 
 WEIGHT_COLUMN = "(weight)"
@@ -88,23 +88,6 @@ def assemble(
         {each.attribute.name: each.contents for each in kept if each.contents is not None},
         remarks=tuple(remark for column in kept for remark in column.remarks),
     )
-
-
-def checked_weights(given: ArrayLike, n_rows: int) -> Floats:
-    """Return a weight for each row, from a list of them or from one for all."""
-    weights = np.array(given, dtype=np.float64)
-    weights = weights if weights.ndim else np.full(n_rows, weights)
-    if weights.shape != (n_rows,):
-        raise DataError(
-            f"The weights have the shape {weights.shape}, and there are {n_rows:,} rows. "
-            "Give one weight per row."
-        )
-    if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
-        raise DataError(
-            f"the weight of row {bad[0] + 1} is not a number from 0 up. It cannot be negative, "
-            "infinite or NaN."
-        )
-    return weights
 
 
 def is_frame(value: object) -> bool:

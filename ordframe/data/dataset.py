@@ -15,7 +15,6 @@ from ordframe.data.alignment import aligned
 from ordframe.data.attribute import Attribute, left_out_notes, schema_of
 from ordframe.data.binning import binned
 from ordframe.data.classes import Classes, lookalike_notes
-from ordframe.data.columns import checked_weights
 from ordframe.data.design import amounts, check_groups, counted_rows
 from ordframe.data.dialect import Codes, Dialect, Ranked
 from ordframe.data.formats.arff import liac
@@ -23,6 +22,7 @@ from ordframe.data.labels import Coded, texts_as_labels, whole_codes
 from ordframe.data.missing_codes import with_codes_missing
 from ordframe.data.row_ids import with_ids_marked
 from ordframe.data.table import Table
+from ordframe.data.weights import checked_weights, could_be_counts
 from ordframe.errors import DataError, UsageError, counted, excerpt, listing
 from ordframe.runtime.files import FilePath
 
@@ -272,7 +272,8 @@ class Dataset(Table):
         )
         data = Dataset.of(read_frame(frame, dialect), target)
         if weights is not None and dialect.weights is None:
-            data = replace(data, weights=checked_weights(weights, len(data)))
+            given = checked_weights(weights, len(data))
+            data = replace(data, weights=given, has_relative_weights=not could_be_counts(given))
         return data._prepared(dialect, order, bins, binning)
 
     def to_liac(self) -> dict[str, Any]:

@@ -15,9 +15,9 @@ from ordframe.data.columns import is_frame
 from ordframe.data.dataset import Dataset
 from ordframe.data.dialect import Dialect
 from ordframe.data.frames import column_names, is_pandas, read_frame, to_pandas
-from ordframe.data.numerals import LARGEST_EXACT
-from ordframe.data.observations import Observations, with_mean_one
+from ordframe.data.observations import Observations
 from ordframe.data.table import Table
+from ordframe.data.weights import could_be_counts, with_mean_one
 from ordframe.errors import DataError, excerpt, listing
 
 
@@ -36,8 +36,10 @@ def training_rows(
     else:
         X = _checked_array(estimator, X, reset=True)
     rows = Observations.of(X, y, sample_weight, listed=listed, keeps_numbers=True)
-    are_counts = sample_weight is None or isinstance(sample_weight, _Counts)
-    return rows if are_counts else _with_weights_as_counts(rows)
+    is_declared = sample_weight is None or isinstance(sample_weight, _Counts)
+    if is_declared or could_be_counts(rows.weights[rows.is_usable]):
+        return rows
+    return replace(rows, weights=with_mean_one(rows.weights, rows.is_usable))
 
 
 def rows_to_predict(estimator: Any, X: Any) -> Floats:
@@ -65,18 +67,6 @@ def as_fit_arguments(rows: Observations) -> tuple[Any, ...]:
     X = as_estimator_input(rows.features, rows.X, as_frame=not are_numbers)
     y = pd.Series(pd.Categorical.from_codes(rows.y, rows.classes.labels, rows.classes.has_order))
     return (X, y, rows.weights.view(_Counts)) if rows.is_weighted else (X, y)
-
-
-def _with_weights_as_counts(rows: Observations) -> Observations:
-    """Scale weights to a mean of 1, unless they could be numbers of rows as they are.
-
-    Learners count weight against leaf sizes, priors and penalties. In scikit-learn, weights often
-    sum to 1, and that does not mean that there is one row in all.
-    """
-    weights = rows.weights[rows.is_usable]
-    if weights.max() <= LARGEST_EXACT and weights.mean() >= 1:
-        return rows
-    return replace(rows, weights=with_mean_one(rows.weights, rows.is_usable))
 
 
 def _goes_by_name(estimator: Any, frame: Any) -> bool:

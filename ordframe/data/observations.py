@@ -10,12 +10,11 @@ import numpy as np
 from ordframe.arrays import Bools, Floats, Ints, Schema, usable
 from ordframe.data.attribute import Attribute, left_out_notes, numbered, schema_of
 from ordframe.data.classes import MAX_CLASSES, Classes
-from ordframe.data.columns import checked_weights, is_frame
+from ordframe.data.columns import is_frame
 from ordframe.data.dataset import Dataset
 from ordframe.data.dialect import Dialect
+from ordframe.data.weights import checked_weights, with_mean_one
 from ordframe.errors import DataError
-
-_LEAST_WEIGHT = 1e-300
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,16 +133,6 @@ def read_classes(
     if data.has_relative_weights:
         return classes, with_mean_one(data.weights, usable(classes.codes, data.weights))
     return classes, data.weights
-
-
-def with_mean_one(weights: Floats, is_usable: Bools) -> Floats:
-    """Scale weights so that they add up to the number of usable rows."""
-    if not is_usable.any():
-        return weights
-    relative = np.where(is_usable, weights, 0) / weights[is_usable].max()  # Equal ones become 1.
-    # No row may lose all of its weight, or it would count as absent.
-    least = np.minimum(weights, _LEAST_WEIGHT)
-    return np.asarray(np.maximum(relative / relative[is_usable].mean(), least))
 
 
 def _read_features(

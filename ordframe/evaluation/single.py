@@ -1,6 +1,6 @@
 """Evaluate one model, by cross-validation or on a test set."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from ordframe.arrays import Floats, Ints, starts_of
 from ordframe.data import Attribute, Dataset
-from ordframe.errors import DataError
+from ordframe.data.labels import label_text
+from ordframe.errors import DataError, counted
 from ordframe.evaluation.folds import Dealer
 from ordframe.evaluation.jobs import Job, run_jobs
 from ordframe.evaluation.result import Evaluation
@@ -70,7 +71,8 @@ def evaluate(model: Any, train: Any, test: Any, *, order: Any = None) -> Evaluat
     learner, train = build(model, order), load(train, order)
     study = Study.of(train, [learner], order)
     target = study.reported.attribute
-    test = load(test, None, [*train.features, target]).aligned_to(train.features, target)
+    test = load(test, None, [*train.features, target])
+    test = test.remarking(*_shared_group_notes(train, test)).aligned_to(train.features, target)
     if not len(test):
         raise DataError(f"The test set {test.name!r} has no rows. Add some.")
     training, actual = np.arange(len(train)), test.coded_classes().codes
@@ -87,6 +89,17 @@ def apply_model(model: BaseLearner, data: Dataset, *, labelled: bool = True) -> 
     found = predictions_of(model, rows.X, rows.coded_classes().codes, rows.weights)
     tests, priors = [np.arange(len(rows))], [np.full(found.n_classes, np.nan)]
     return _evaluation(found, model, rows.name, model.target_, tests, priors, rows.remarks)
+
+
+def _shared_group_notes(train: Dataset, test: Dataset) -> Iterator[str]:
+    for name in (each.name for each in train.attributes if each.is_group):
+        if test.find(name) is not None:
+            seen, tested = (set(map(label_text, each.column(name))) for each in (train, test))
+            if shared := seen & tested:
+                yield (
+                    f"The test rows share {counted(len(shared), 'group')} with the training rows, "
+                    "so new groups may score worse than this."
+                )
 
 
 def _predictions(predictions: Predictions, tests: list[Ints]) -> Predictions:

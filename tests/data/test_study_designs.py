@@ -189,3 +189,9 @@ def test_a_damaged_file_is_named(tmp_path, ending, program):
     (path := tmp_path / f"a.{ending}").write_bytes(b"not this" * 100)
     with pytest.raises(of.DataError, match=f"not a sound {program} file"):
         of.read(path)
+
+
+def test_an_array_of_weights_that_sums_to_one_is_not_one_row():
+    frame = pd.DataFrame({"x": [0.5, 1.5] * 10, "y": [1, 2] * 10})
+    data = of.Dataset.from_pandas(frame, weights=np.full(20, 1 / 20))
+    assert of.model("j48").fit(data).predict(data).tolist() == ["1", "2"] * 10

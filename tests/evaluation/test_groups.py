@@ -136,3 +136,11 @@ def test_the_commands_take_groups_and_all(cli, tmp_path):
         code, out, _ = cli(command, path, "--model", "stump", "--group", "who", "--folds", "all")
         assert code == 0
         assert expected in out
+
+
+def test_a_test_file_with_the_same_people_is_pointed_out(cli, tmp_path):
+    frame = people(6, 5).to_pandas()
+    frame[:20].to_csv(train := tmp_path / "train.csv", index=False)
+    frame[10:].to_csv(test := tmp_path / "test.csv", index=False)
+    _, out, _ = cli("evaluate", train, "--test", test, "--model", "stump", "--group", "who")
+    assert "share 2 groups with the training rows" in out
