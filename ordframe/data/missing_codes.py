@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import TypeVar
 
 import numpy as np
@@ -10,7 +11,7 @@ from ordframe.arrays import Floats
 from ordframe.data.attribute import Attribute
 from ordframe.data.labels import Coded, number_in, places_in, recoded, texts_as_labels
 from ordframe.data.table import Table
-from ordframe.errors import counted, listing
+from ordframe.errors import counted, excerpt, listing
 
 Data = TypeVar("Data", bound=Table)
 
@@ -29,11 +30,22 @@ def with_codes_missing(data: Data, codes: Mapping[int, Sequence[str]]) -> Data:
         if n_lost := int(np.isnan(column).sum() - np.isnan(values[:, at]).sum()):
             lost[attribute.name] = n_lost
         attributes[at], values[:, at] = replace(attribute, missing=list(own)), column
-    result = replace(data, attributes=attributes, cells=values)
-    if not lost:
-        return result
-    cells = counted(sum(lost.values()), "cell")
-    return result.remarking(f"Codes were read as missing in {cells} of {listing([*lost])}.")
+    notes = [note for at in codes for note in _near_miss_notes(attributes[at])]
+    if lost:
+        cells = counted(sum(lost.values()), "cell")
+        notes.append(f"Codes were read as missing in {cells} of {listing([*lost])}.")
+    return replace(data, attributes=attributes, cells=values).remarking(*notes)
+
+
+def _near_miss_notes(attribute: Attribute) -> list[str]:
+    """Point out a label that stayed only because it is spelled a little differently."""
+    return [
+        f"{excerpt(attribute.name)} still has the label {excerpt(label)}, which is spelled "
+        f"differently from the missing code {excerpt(code)}."
+        for code in attribute.missing
+        if number_in(code) is None
+        for label in get_close_matches(code, attribute.labels, 1, cutoff=0.85)
+    ]
 
 
 def _blanked(data: Table, attribute: Attribute, column: Floats, codes: Sequence[str]) -> Coded:

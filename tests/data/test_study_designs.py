@@ -195,3 +195,8 @@ def test_an_array_of_weights_that_sums_to_one_is_not_one_row():
     frame = pd.DataFrame({"x": [0.5, 1.5] * 10, "y": [1, 2] * 10})
     data = of.Dataset.from_pandas(frame, weights=np.full(20, 1 / 20))
     assert of.model("j48").fit(data).predict(data).tolist() == ["1", "2"] * 10
+
+
+def test_a_missing_code_that_is_spelled_otherwise_is_pointed_out(read):
+    data = read({"x": [0.5, 1.5, 2.5], "y": ["Yes", "Dont know", "Yes"]}, missing="Don't know")
+    assert "still has the label 'Dont know'" in data.notes[0]
