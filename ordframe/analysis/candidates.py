@@ -1,6 +1,6 @@
 """The models that an analysis compares."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -26,8 +26,15 @@ class Candidates:
     """Those that also appear under each wrapper."""
 
     @classmethod
-    def of(cls, learners: Sequence[Any], models: Sequence[Any], *, is_binary: bool) -> Self:
-        """Return the usual models, with more learners and more whole models."""
+    def of(
+        cls,
+        learners: Sequence[Any],
+        models: Sequence[Any],
+        left_out: Container[str],
+        *,
+        is_binary: bool,
+    ) -> Self:
+        """Return the usual models, less those `left_out`, with more learners and whole models."""
         plain = _built([*_LEARNERS, *learners])
         if ordinal := [name for name, learner in plain.items() if needs_order(learner)]:
             raise UsageError(
@@ -39,7 +46,8 @@ class Candidates:
             for wrapper in (_BINARY_WRAPPERS if is_binary else _WRAPPERS)
             for name, learner in plain.items()
         }
-        whole = _built([*LOGISTIC_PAIR, *_SLOW_MODELS, *models])
+        slow = [name for name in _SLOW_MODELS if name not in left_out]
+        whole = _built([*LOGISTIC_PAIR, *slow, *models])
         return cls(_built([BASELINE]) | plain | wrapped | whole, list(plain))
 
 

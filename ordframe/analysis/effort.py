@@ -12,6 +12,8 @@ _MOST_TEST_RUNS = 10
 # In the units of `_work_per_row`: about a minute of ranking, and seconds of testing.
 _RANKING_WORK = 10_000_000
 _TESTING_WORK = 4_000_000
+# Each of boosting's trees scans every column's bins, so a smaller sample would not help.
+_MOST_WORK_PER_ROW_FOR_BOOSTING = 10_000
 
 
 def default_folds(data: Dataset) -> int:
@@ -30,6 +32,11 @@ def affordable_rows(data: Dataset) -> int:
 def affordable_test_runs(data: Dataset) -> int:
     """Return how often the tests of the order can repeat the folds. Small data needs it most."""
     return int(np.clip(_TESTING_WORK // (len(data) * _work_per_row(data)), 1, _MOST_TEST_RUNS))
+
+
+def unaffordable_models(data: Dataset) -> list[str]:
+    """Return the usual models that would take longer than all the others together."""
+    return ["boosting"] if _work_per_row(data) > _MOST_WORK_PER_ROW_FOR_BOOSTING else []
 
 
 def usable_rows(data: Dataset) -> Ints:

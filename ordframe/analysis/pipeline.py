@@ -89,7 +89,10 @@ class Analyst:
         learners, models = (
             [each] if isinstance(each, str) else each for each in (learners, models)
         )
-        candidates = Candidates.of(learners, models, is_binary=_count_classes(data) == 2)
+        is_binary = _count_classes(data) == 2
+        candidates = Candidates.of(
+            learners, models, effort.unaffordable_models(data), is_binary=is_binary
+        )
         folds = effort.default_folds(data) if folds is None else folds
         is_splitter = not isinstance(folds, Real | str)
         if isinstance(folds, Real):
@@ -146,8 +149,6 @@ class Analyst:
         table = contest.compare_all(progress)
         ranking = contest.ranking(table)
         scores = table.results[survey.dataset, ranking[0].model]
-        rows = Observations.of(self.sample)
-        notes = found.notes if found else self.data.notes
         return Analysis(
             **vars(survey),
             rows_compared=len(self.sample),
@@ -159,13 +160,22 @@ class Analyst:
             test_runs=contest.test_runs,
             comparison=table,
             settings=self.settings,
-            notes=[*notes, *Dealer.of(rows, self.folds, self.settings.seed).notes(rows)],
+            notes=[*(found.notes if found else self.data.notes), *self._notes()],
         )
 
     def tested(self, analysis: Analysis, progress: Progress | None) -> Analysis:
         """Test whether the order helps."""
         tests = self._contest(analysis.detection).order_tests(analysis.comparison, progress)
         return replace(analysis, order_tests=tests)
+
+    def _notes(self) -> list[str]:
+        rows = Observations.of(self.sample)
+        return Dealer.of(rows, self.folds, self.settings.seed).notes(rows) + [
+            f"{name} was not tried, since it is slow with this many columns and classes. "
+            f"--model {name} adds it."
+            for name in effort.unaffordable_models(self.data)
+            if name not in self.candidates.models
+        ]
 
     def _contest(self, found: Detection | None) -> Contest:
         ordering = Ordering.of(self.data, found, self.settings.order)

@@ -75,3 +75,11 @@ def test_the_contest_is_fair_and_has_a_fold_for_each_of_few_groups(lopsided):
     assert {"forest", "boosting"} <= {each.model for each in lopsided.ranking}
     assert ("logistic", "ordinal-logistic") in {(t.learner, t.model) for t in lopsided.order_tests}
     assert (lopsided.groups, lopsided.comparison.folds) == (4, 4)
+
+
+def test_boosting_is_left_out_of_a_very_wide_table_unless_it_is_asked_for():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 5000))).assign(y=[0, 1] * 10)
+    data = of.Dataset.from_pandas(frame)
+    for models in ([], ["boosting"]):
+        analyst = Analyst.of(data, None, [], models, "accuracy", 1, None, None, 1)
+        assert ("boosting" in analyst.candidates.models) == bool(models)
