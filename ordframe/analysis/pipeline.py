@@ -111,11 +111,7 @@ class Analyst:
             models=list(map(describe, models)),
             metric=metric,
             runs=runs,
-            folds=dealer.n_folds
-            if dealer.is_repeatable
-            else type(folds).__name__
-            if is_splitter
-            else folds,
+            folds=dealer.name or dealer.n_folds,
             max_rows=max_rows,
             seed=seed,
         )

@@ -26,8 +26,8 @@ class Dealer:
     """Makes the folds of one data set, for any seed."""
 
     n_folds: int
-    is_repeatable: bool = True
-    """Whether another seed gives other folds, so that a second run tells something new."""
+    name: str | None = None
+    """The word "all", or the name of a splitter; None for a plain number of folds."""
     given: Sequence[Fold] = ()
     """A splitter's folds."""
 
@@ -39,12 +39,17 @@ class Dealer:
         if isinstance(folds, str):
             if folds != ALL:
                 raise UsageError(f'folds must be a number, "all" or a splitter, not {folds!r}.')
-            return cls(_checked_count(rows, rows.n_independent), is_repeatable=False)
+            return cls(_checked_count(rows, rows.n_independent), ALL)
         if hasattr(folds, "split") or isinstance(folds, Iterable):
             given = _split(rows, folds)
-            return cls(len(given), is_repeatable=False, given=given)
+            return cls(len(given), type(folds).__name__, given)
         check_whole("folds", folds, 2)
         return cls(_checked_count(rows, int(folds)))
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether another seed gives other folds, so that a second run tells something new."""
+        return self.name is None
 
     def deal(self, rows: Observations, seed: int) -> Sequence[Fold]:
         """Return the folds, unless one of them has nothing to train on."""
