@@ -104,7 +104,8 @@ def non_numeric_column(
     has_numbers = numerals.is_any_number(arrow.from_texts(texts)).any()
     if has_numbers and _mixes_numbers_and_text(name, blanked_as_numbers(known), lines, marks):
         remarks.append(f"{excerpt(name)} holds both numbers and text, so all were read as text.")
-    if markers := sorted(set(cells.filter(known.is_null()).unique().to_pylist()) - {"", "?"}):
+    absent = cells.filter(known.is_null()).unique().to_pylist() if known.null_count else []
+    if markers := sorted(set(absent) - {"", "?"}):
         remarks.append(
             f"In {excerpt(name)}, {listing(markers)} was read as missing. --nominal keeps it."
         )

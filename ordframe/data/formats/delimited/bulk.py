@@ -5,6 +5,7 @@ This is only a faster way. Whatever is in doubt is declined, and is then read as
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from ordframe.arrays import Bools, Floats
+from ordframe.arrays import Bools, Floats, Ints
 from ordframe.data import arrow
 from ordframe.data.labels import MISSING_TEXT
 from ordframe.data.numerals import LARGEST_EXACT, OPTIONS
-from ordframe.runtime.threads import arrow_threads, thread_map
+from ordframe.runtime.threads import arrow_threads, blocks, thread_map
 
 _BLOCK_BYTES = 2**22
+_CACHED_BYTES = 2**20
 _LEAST_ROWS_IN_BLOCK = 200
 _CELLS_PER_BYTE = 2
 
@@ -61,18 +63,29 @@ def read_in_bulk(
 
 def _are_rows_lines(content: np.ndarray, delimiter: str, width: int) -> bool:
     """Whether every quote encloses a whole cell on one line, and few of the lines are blank."""
-    quotes = np.flatnonzero(content == ord('"'))
+    quotes = _places_of(b'"', content)
     if not len(quotes) and width < _LEAST_ROWS_IN_BLOCK:
         return True
-    ends = np.flatnonzero(content <= ord("\r"))
-    ends = ends[np.isin(content[ends], list(b"\r\n"))]
+    ends = _places_of(b"\r\n", content)
     # A blank line becomes a whole row of cells.
     if len(quotes) % 2 or len(ends) * width > _CELLS_PER_BYTE * len(content) + width:
         return False
     opening, closing = quotes[::2], quotes[1::2]
     outside = np.append(opening[opening > 0] - 1, closing[closing < len(content) - 1] + 1)
-    is_whole = np.isin(content[outside], list(f'{delimiter}\r\n"'.encode())).all()
+    is_whole = _is_one_of(f'{delimiter}\r\n"'.encode(), content[outside]).all()
     return bool(is_whole and (np.searchsorted(quotes, ends) % 2 == 0).all())
+
+
+def _places_of(characters: bytes, content: np.ndarray) -> Ints:
+    def search(part: slice) -> Ints:
+        return np.flatnonzero(_is_one_of(characters, content[part])) + int(part.start)
+
+    parts = blocks(len(content), _CACHED_BYTES)
+    return np.concatenate(thread_map(search, parts, worthwhile=len(content) > _BLOCK_BYTES))
+
+
+def _is_one_of(characters: bytes, content: np.ndarray) -> Bools:
+    return np.asarray(reduce(np.logical_or, (content == each for each in characters)))
 
 
 def _plain_columns(
