@@ -1,4 +1,4 @@
-"""The rows of each class, and how their weights count."""
+"""The rows of each class, and how their weights and groups count."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +7,7 @@ import numpy as np
 
 from ordframe.arrays import Floats, Ints, repeats_by_weight
 from ordframe.data.observations import Observations
+from ordframe.detection.groups import Groups
 
 _COPIES_OF_MEAN_WEIGHT = 16
 _MOST_CELLS_IN_COPIES = 20_000_000
@@ -23,6 +24,14 @@ class ClassRows:
         """How many rows each class has."""
         return np.bincount(self.rows.y)
 
+    @cached_property
+    def groups(self) -> Groups | None:
+        """The groups, unless every row stands alone."""
+        if self.rows.groups is None:
+            return None
+        groups = Groups(self.rows.groups, self._members)
+        return groups if len(groups) < len(self.rows) else None
+
     def classes(self) -> list[Floats]:
         """Return the rows of each class, repeated by weight, since a measure takes no weights."""
         members = self._members
@@ -32,14 +41,15 @@ class ClassRows:
 
     def capacities(self) -> Ints:
         """Return how many rows each class can give in proportion to weight, with none repeated."""
-        if not self.rows.is_weighted:
-            return self.counts
-        weights = (self.rows.weights[rows] for rows in self._members)
-        return np.array([int((each / each.max()).sum()) for each in weights])
+        return np.array(list(map(self._capacity, self._members)))
 
     def draw(self, code: int, size: int, random: np.random.Generator) -> Floats:
         """Return distinct rows of one class in random order, with chances in line with weight."""
-        rows = self._members[code]
+        return self.draw_among(self._members[code], size, random)
+
+    def draw_among(self, rows: Ints, most: int, random: np.random.Generator) -> Floats:
+        """Draw in the same way from some rows, as many as they can give up to a limit."""
+        size = min(most, self._capacity(rows))
         if self.rows.is_weighted:
             rows = self._shared_out(random.permutation(rows), size, random.random())
         return self.rows.X.take(random.choice(rows, size, replace=False), axis=0)
@@ -69,6 +79,12 @@ class ClassRows:
             min(wanted, max(_MOST_CELLS_IN_COPIES // self.rows.X.shape[1], len(self.rows.X)))
             / total
         )
+
+    def _capacity(self, rows: Ints) -> int:
+        if not self.rows.is_weighted:
+            return len(rows)
+        weights = self.rows.weights[rows]
+        return int((weights / weights.max()).sum())
 
     def _repeated(self, rows: Ints) -> Ints:
         copies = self.rows.weights[rows] * self._copies_per_weight

@@ -9,7 +9,7 @@ import numpy as np
 from ordframe.arrays import Floats
 from ordframe.detection.class_rows import ClassRows
 from ordframe.detection.scaling import SCALES
-from ordframe.detection.triples import TIE
+from ordframe.detection.triples import TIE, comparable
 from ordframe.errors import UsageError
 from ordframe.lsm import LSM
 from ordframe.parameters import check_choice
@@ -68,6 +68,21 @@ class Method:
             for block in np.arange(n_blocks * size).reshape(n_blocks, size)
         )
         return np.asarray(np.mean([self._checked(self.measure.matrix(b)) for b in blocks], axis=0))
+
+    def crossed_matrix(
+        self, first: Sequence[Floats], second: Sequence[Floats], others: Sequence[Floats]
+    ) -> Floats:
+        """Return fair scores for rows that come in groups, from two samples that share no group.
+
+        Each class of one sample is scored against each of the other. A class's score against itself
+        is then pure noise, however its rows hang together, and is subtracted. For centroids that
+        leaves the product of the two samples' differences, whose mean is the true squared distance.
+        """
+        # A measure's own correction needs two rows. It cancels here, so a copy does no harm.
+        samples = [rows if len(rows) > 1 else rows.repeat(2, axis=0) for rows in (*first, *second)]
+        across = comparable(self.fair_matrix(samples, others))[: len(first), len(first) :]
+        noise = across.diagonal()
+        return np.asarray((across + across.T - (noise[:, None] + noise)) / 2)
 
     def _scaled(self, classes: Sequence[Floats], others: Sequence[Floats]) -> list[Floats]:
         scale = SCALES[self.scale](others)

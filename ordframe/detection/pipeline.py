@@ -72,18 +72,23 @@ def detect(
     checker = Checker(labels, scores, evidence)
     fit = checker.check(order)
     positions = axis.positions(scores, order)
+    uncertain = _uncertain(order, evidence, labels)
+    apart = evidence.class_apart() if conclusion in ("no-evidence", "not-ordered") else None
     return Detection(
         conclusion=conclusion,
         reliable=conclusion == "ordered",
         support=evidence.support(),
         order=fit.order,
-        uncertain=_uncertain(order, evidence, labels),
+        tiers=[list(fit.order)] if conclusion == "not-ordered" else _tiers(fit.order, uncertain),
+        stands_apart=None if apart is None else labels[apart],
+        uncertain=uncertain,
         too_small=[labels[each] for each in order if resamples and each not in evidence.classes],
         positions=positions[order],
         position_intervals=axis.intervals(positions, evidence)[order],
         verdict=verdict,
         classes=labels,
         counts=by_class.counts.tolist(),
+        group_counts=None if by_class.groups is None else by_class.groups.counts.tolist(),
         matrix=matrix,
         violation=fit.violation,
         violation_share=violation_share(reordered(scores, order)),
@@ -155,6 +160,15 @@ def _uncertain(order: Ints, evidence: Evidence, labels: list[Label]) -> list[tup
     tested = zip(pairwise(evidence.classes.tolist()), evidence.sure_cuts(), strict=True)
     sure = {pair for pair, is_sure in tested if is_sure}
     return [(labels[a], labels[b]) for a, b in pairwise(order.tolist()) if (a, b) not in sure]
+
+
+def _tiers(order: list[Label], uncertain: list[tuple[Label, Label]]) -> list[list[Label]]:
+    tiers = [order[:1]]
+    for before, label in pairwise(order):
+        if (before, label) not in uncertain:
+            tiers.append([])
+        tiers[-1].append(label)
+    return tiers
 
 
 def _chains(checker: Checker) -> list[OrderCheck]:

@@ -11,7 +11,12 @@ from ordframe.runtime.display import Displayable
 
 Label = Any
 Verdict = Literal["ordinal", "ambiguous", "not-ordinal"]
-Conclusion = Literal["ordered", "partly-ordered", "not-ordered", "no-evidence", "untested"]
+Conclusion = Literal[
+    "ordered", "partly-ordered", "likely-ordered", "not-ordered", "no-evidence", "untested"
+]
+
+LIKELY = 0.9
+"""The whole order is likely if it comes back in this share of the resamples."""
 
 # An order with fewer violated triples than this is still close enough to use.
 _SERIOUS_SHARE = 0.05
@@ -71,17 +76,21 @@ class Detection(Displayable):
     """The order of the classes, and how far to trust it. Read `conclusion` first."""
 
     conclusion: Conclusion
-    """What the resamples show: the whole order, part of it, that there is none, or nothing."""
+    """What the resamples show: a sure order, part of one, a likely one, none, or nothing."""
     reliable: bool
     """Whether the conclusion is "ordered"."""
     support: float | None
     """The share of resamples that gave the same order, `too_small` aside; None without any."""
     order: list[Label]
     """The ordinal arrangement or else the nearest order, turned to agree with the declared one."""
+    tiers: list[list[Label]]
+    """`order` cut into the finest blocks whose order is sure. One block if nothing is."""
+    stands_apart: Label | None
+    """Where no order is found, a class that is surely far from all the others."""
     uncertain: list[tuple[Label, Label]]
     """The neighbours in `order` that the resamples do not keep on their own sides."""
     too_small: list[Label]
-    """The classes with too few rows to resample. Their places are uncertain."""
+    """The classes with too few rows, or groups, to resample. Their places are uncertain."""
     positions: Floats
     """Where each class lies along the order's axis, from 0 to 1. Indexed like `order`."""
     position_intervals: Floats
@@ -92,6 +101,8 @@ class Detection(Displayable):
     classes: list[Label]
     """The classes that have rows, in declared order."""
     counts: list[int]
+    group_counts: list[int] | None
+    """How many groups hold each class; None if the rows come in no groups."""
     matrix: Floats
     """The pairwise separability matrix, indexed like `classes`. Scores may be infinite."""
     violation: float
@@ -126,8 +137,14 @@ class Detection(Displayable):
 
     @property
     def is_finding(self) -> bool:
-        """Whether `order` is more than a best guess: the classes are wholly or partly ordered."""
-        return self.conclusion in ("ordered", "partly-ordered")
+        """Whether `order` is more than a best guess: it is sure, partly sure or likely."""
+        return self.conclusion in ("ordered", "partly-ordered", "likely-ordered")
+
+    @property
+    def is_only_a_trend(self) -> bool:
+        """Whether some order is likely, but not this very one."""
+        is_whole = (self.support or 0) >= LIKELY and not self.too_small
+        return self.conclusion == "likely-ordered" and not is_whole
 
     @property
     def is_declared_order(self) -> bool | None:
@@ -137,7 +154,7 @@ class Detection(Displayable):
     @property
     def contradicts_declared(self) -> bool:
         """Whether the data show an order, and the declared one is seriously at odds with it."""
-        is_other = self.is_finding and not self.is_declared_order
+        is_other = self.is_finding and not self.is_only_a_trend and not self.is_declared_order
         return is_other and self.declared is not None and self.declared.is_far_off
 
     @property

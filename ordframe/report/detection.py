@@ -1,13 +1,12 @@
 """What detection found, as plain sentences and for the terminal."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from rich.text import Text
 
 from ordframe.detection import Detection, OrderCheck, Swap
 from ordframe.detection.evidence import LEAST_RESAMPLES
-from ordframe.detection.resampling import LEAST_ROWS
+from ordframe.detection.resampling import LEAST_CASES
 from ordframe.detection.result import Label
 from ordframe.errors import counted
 from ordframe.report.console import say, stdout, table_parts
@@ -15,6 +14,9 @@ from ordframe.report.console import say, stdout, table_parts
 _MOST_NAMED = 3
 _MOST_CLASSES_IN_TABLE = 10
 _LEAST_CORRELATION = 0.1
+_LINE_IS_NO_RANKING = (
+    "Lying along a line does not make classes a ranking: that depends on what they mean."
+)
 
 
 def headline(found: Detection) -> str:
@@ -25,28 +27,44 @@ def headline(found: Detection) -> str:
             return f"The classes are ordered: {order}."
         case "partly-ordered":
             return _partial_order(found)
+        case "likely-ordered" if found.is_only_a_trend:
+            return f"The classes probably follow a rough order. The best guess is {order}."
+        case "likely-ordered":
+            return f"The classes are probably ordered: {order}."
         case "not-ordered":
             return "The classes differ, but no single order fits them all."
         case "no-evidence":
             return "There is no evidence that the features put the classes in an order."
     if found.too_small and len(found.order) - len(found.too_small) < 3:
-        cause = f"it takes three classes of at least {LEAST_ROWS} rows"
+        cause = f"it takes three classes of at least {LEAST_CASES} {_cases(found)}"
     else:
         cause = f"it takes at least {LEAST_RESAMPLES} resamples"
     return f"The order was not tested against noise: {cause}."
 
 
 def sentences(found: Detection) -> list[str]:
-    """Return all the findings, the headline first. The notes are not among them."""
+    """Return the findings, the headline first, without the `definition` and the notes."""
     return [
         headline(found),
+        *_apart(found),
+        *_too_small(found),
         *_support(found),
+        *_tiers(found),
         *([_against_declared(found)] if found.is_finding else []),
         *([_proposal(found.proposed)] if found.proposed else []),
         *_chains(found),
         *(_features(found) if found.is_finding else []),
-        *_definition(found),
+        *([_LINE_IS_NO_RANKING] if found.is_finding else []),
+        *(_verdict(found) if found.conclusion == "untested" else []),
     ]
+
+
+def definition(found: Detection) -> list[str]:
+    """Return the published verdict as small print, since it may seem to contradict the evidence.
+
+    Where there is no evidence to contradict, because nothing was tested, it is among `sentences`.
+    """
+    return [] if found.conclusion == "untested" else _verdict(found)
 
 
 def chain_text(labels: Sequence[Label]) -> str:
@@ -64,40 +82,64 @@ def show(found: Detection) -> None:
     if len(found.order) <= _MOST_CLASSES_IN_TABLE:
         _show_matrix(found)
     say(f"Measure: {found.measure}. Scale: {found.scale}. Seed: {found.seed}.", "dim")
-    for note in found.notes:
+    for note in [*definition(found), *found.notes]:
         say(note, "dim")
 
 
 def _partial_order(found: Detection) -> str:
-    groups = [found.order[:1]]
-    for before, label in pairwise(found.order):
-        if (before, label) not in found.uncertain:
-            groups.append([])
-        groups[-1].append(label)
     doubts = [
-        f"{_and(group)} may {'swap' if len(group) == 2 else 'change places'}"
-        for group in groups
-        if len(group) > 1
+        f"{_and(tier)} may {'swap' if len(tier) == 2 else 'change places'}"
+        for tier in found.tiers
+        if len(tier) > 1
     ]
     order = chain_text(found.order)
     if not doubts:
         return f"The classes follow an order only roughly: {order}."
-    if len(groups) < 3 or len(doubts) > _MOST_NAMED:
+    if len(found.tiers) < 3 or len(doubts) > _MOST_NAMED:
         return f"The classes follow an order only roughly, and neighbours may swap: {order}."
     return f"The classes are ordered, except that {', and '.join(doubts)}: {order}."
+
+
+def _apart(found: Detection) -> list[str]:
+    if found.stands_apart is None:
+        return []
+    return [f"The class {found.stands_apart} stands apart from the others, which makes no order."]
+
+
+def _cases(found: Detection) -> str:
+    return "rows" if found.group_counts is None else "groups"
+
+
+def _too_small(found: Detection) -> list[str]:
+    if not found.too_small:
+        return []
+    opening = f"Too few {_cases(found)} to place with any certainty: {_and(found.too_small)}."
+    if found.group_counts is None:
+        return [] if found.support is None else [opening]
+    return [
+        f"{opening} A class in fewer than {LEAST_CASES} groups cannot be told from the quirks of "
+        "those groups, however many rows it has."
+    ]
 
 
 def _support(found: Detection) -> list[str]:
     if found.support is None:
         return []
     subject = "The same order" if found.is_finding else "The best-fitting order"
-    share = f"came back in {found.support:.0%} of {counted(found.resamples, 'resample')}"
-    if not found.too_small:
-        return [f"{subject} {share}."]
+    if found.too_small:
+        subject += " of the other classes"
+    if not found.is_finding:
+        subject += f", {chain_text([c for c in found.order if c not in found.too_small])},"
     return [
-        f"Too few rows to place with any certainty: {_and(found.too_small)}.",
-        f"{subject} of the other classes {share}.",
+        f"{subject} came back in {found.support:.0%} of {counted(found.resamples, 'resample')}."
     ]
+
+
+def _tiers(found: Detection) -> list[str]:
+    if found.conclusion != "likely-ordered" or not 1 < len(found.tiers) < len(found.order):
+        return []
+    blocks = [f"({_and(tier)})" if len(tier) > 1 else tier[0] for tier in found.tiers]
+    return [f"Only these tiers keep their order throughout: {chain_text(blocks)}."]
 
 
 def _against_declared(found: Detection) -> str:
@@ -141,7 +183,7 @@ def _features(found: Detection) -> list[str]:
     return [f"The order correlates most with {_and(named)}."] if named else []
 
 
-def _definition(found: Detection) -> list[str]:
+def _verdict(found: Detection) -> list[str]:
     opening = f"By the published definition, which ignores noise, the verdict is {found.verdict}"
     order = "" if found.is_finding else f" ({chain_text(found.order)})"
     if found.verdict == "ordinal":

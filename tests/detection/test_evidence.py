@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import ordframe as of
-from ordframe.report.detection import headline, sentences
+from ordframe.report.detection import definition, headline, sentences
 
 
 class MeanGap(of.LSM):
@@ -35,13 +35,14 @@ def test_known_orders_are_reliable(samples, name, merged):
         data = data.with_merged(data.classes[group])
     found = of.detect(data)
     assert (found.reliable, found.order, found.uncertain) == (True, data.classes, [])
+    assert found.tiers == [[label] for label in data.classes]
 
 
 @pytest.mark.parametrize("measure", ["centroid", "dr", "energy", MeanGap])
 @pytest.mark.parametrize("gap", [0, 6])
-def test_unequal_classes_without_an_order_are_not_reliable(measure, gap):
+def test_unequal_classes_without_an_order_are_no_finding(measure, gap):
     draws = [around(gap * np.eye(3), [100, 10, 10], 60, seed) for seed in range(20)]
-    assert sum(of.detect(*draw, measure=measure).reliable for draw in draws) <= 1
+    assert sum(of.detect(*draw, measure=measure).is_finding for draw in draws) <= 1
 
 
 def test_heavy_weights_do_not_turn_noise_into_an_order():
@@ -65,17 +66,54 @@ def test_one_wild_value_does_not_hide_an_order():
 def test_tied_scores_are_no_support():
     found = of.detect(*around([0, 50, 100]), measure="svm-acc")
     assert (found.verdict, found.conclusion) == ("ambiguous", "no-evidence")
-    assert "0, 1 and 2 can come in any order" in sentences(found)[-1]
+    assert "0, 1 and 2 can come in any order" in definition(found)[0]
 
 
 def test_twin_classes_may_swap():
     found = of.detect(*around([0, 4, 4, 8, 12]))
     assert (found.conclusion, found.reliable) == ("partly-ordered", False)
     assert [set(pair) for pair in found.uncertain] == [{1, 2}]
+    assert [set(tier) for tier in found.tiers] == [{0}, {1, 2}, {3}, {4}]
+    assert found.to_dict()["tiers"] == found.tiers
     assert "ordered, except that" in headline(found)
     low, high = found.position_intervals.T
     assert found.positions == pytest.approx([0, 1 / 3, 1 / 3, 2 / 3, 1], abs=0.05)
     assert (high[:-1] > low[1:]).tolist() == [False, True, False, False]
+
+
+def test_a_weak_trend_is_likely_and_never_reliable():
+    draws = [of.detect(*around(np.arange(6) / 2, 30, seed=seed)) for seed in range(20)]
+    likely = [found for found in draws if found.conclusion == "likely-ordered"]
+    assert sum(found.is_finding for found in draws) >= 16
+    assert len(likely) >= 5
+    assert all("probably" in headline(found) and not found.reliable for found in likely)
+
+
+def test_a_mere_trend_does_not_overrule_the_declared_order():
+    X, y = around([0, 6, 3, 9])
+    found = of.detect(X, y)
+    assert found.contradicts_declared
+    assert replace(found, conclusion="likely-ordered", support=0.95).contradicts_declared
+    assert not replace(found, conclusion="likely-ordered", support=0.2).contradicts_declared
+
+
+@pytest.mark.parametrize(("centres", "apart"), [([0, 0, 5], 2), ([0, 0, 0, 5, 0, 0], 3)])
+def test_a_class_that_merely_stands_apart_is_named(centres, apart):
+    found = of.detect(*around(centres))
+    assert (found.conclusion, found.stands_apart) == ("no-evidence", apart)
+    assert f"The class {apart} stands apart" in sentences(found)[1]
+
+
+@pytest.mark.parametrize("centres", [[0, 0, 0], 5 * np.eye(4), [0, 3, 20]])
+def test_no_class_stands_apart_in_noise_among_equals_or_in_an_order(centres):
+    assert of.detect(*around(centres)).stands_apart is None
+
+
+def test_the_caveat_comes_once_and_the_verdict_is_small_print():
+    line, noise = (of.detect(*around(centres)) for centres in ([0, 3, 6], [0, 0, 0]))
+    assert [" ".join(sentences(each)).count("a ranking") for each in (line, noise)] == [1, 0]
+    assert "verdict" not in " ".join(sentences(line) + sentences(noise))
+    assert "the verdict is ordinal" in definition(noise)[0]
 
 
 def test_two_clusters_are_no_order():
@@ -92,6 +130,7 @@ def test_classes_on_a_ring_are_not_ordered():
     angles = np.arange(6) * np.pi / 3
     found = of.detect(*around(6 * np.column_stack([np.cos(angles), np.sin(angles)])))
     assert (found.conclusion, found.reliable) == ("not-ordered", False)
+    assert found.tiers == [found.order]
 
 
 def test_a_stray_class_does_not_hide_the_chain():
@@ -112,6 +151,8 @@ def test_too_little_resampling_proves_nothing(sizes, resamples):
     found = of.detect(*around([0, 9, 18], sizes), resamples=resamples)
     assert (found.conclusion, found.reliable, found.verdict) == ("untested", False, "ordinal")
     assert "not tested" in headline(found)
+    assert "the verdict is ordinal" in sentences(found)[-1]
+    assert (found.tiers, definition(found)) == ([[0, 1, 2]], [])
 
 
 def test_proposed_orders_are_confirmed_or_refuted():

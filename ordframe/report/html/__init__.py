@@ -72,7 +72,8 @@ def _analysis(analysis: Analysis, drawn: Mapping[str, Picture]) -> dict[str, Any
 def _section(result: object) -> Section:
     if isinstance(result, Detection):
         headline, *sentences = detection.sentences(result)
-        return Section(findings.ORDER_QUESTION, headline, sentences, notes=result.notes)
+        notes = [*detection.definition(result), *result.notes]
+        return Section(findings.ORDER_QUESTION, headline, sentences, notes=notes)
     if isinstance(result, Evaluation):
         scores = [[name, score_text(score, name)] for name, score in result.scores().items()]
         return Section(

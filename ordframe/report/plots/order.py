@@ -13,6 +13,7 @@ from ordframe.report.plots.style import Picture, Row, draw_rows, size_of
 _TITLES = {
     "ordered": ("The classes are ordered", "Resampling keeps each class in its place."),
     "partly-ordered": ("The classes are partly ordered", "Orange neighbours may swap places."),
+    "likely-ordered": ("The classes are probably ordered", "Orange neighbours may swap places."),
     "not-ordered": ("The classes are not ordered", "This is only the nearest order."),
     "no-evidence": ("No evidence of an order", "This arrangement may be mere chance."),
     "untested": ("An untested order", "Without resampling it may be mere chance."),
