@@ -117,8 +117,8 @@ class Evidence:
     def _mean_rise(self, matrix: Floats, excess: Floats) -> float:
         """Return how far a triple's outer score tops both inner ones, relative to their size.
 
-        This pools weak signs from every triple. Noise, equidistant classes, two clusters and one
-        class that stands apart have no rise but by chance.
+        This pools weak signs from every triple. Noise, equidistant classes and mere clusters have
+        no rise but by chance.
         """
         peak = np.abs(matrix).max() or 1.0  # The squares of huge scores would overflow.
         size = math.sqrt((self._pair_precisions * np.square(matrix / peak)).sum())

@@ -139,7 +139,10 @@ def _tiers(found: Detection) -> list[str]:
     if found.conclusion != "likely-ordered" or not 1 < len(found.tiers) < len(found.order):
         return []
     blocks = [f"({_and(tier)})" if len(tier) > 1 else tier[0] for tier in found.tiers]
-    return [f"Only these tiers keep their order throughout: {chain_text(blocks)}."]
+    sentence = f"Only these tiers keep their order throughout: {chain_text(blocks)}."
+    # An order that is picked to fit the noise within two clusters can pass for a trend.
+    may_be_clusters = found.is_only_a_trend and len(blocks) == 2
+    return [sentence, "They may be no more than two clusters."] if may_be_clusters else [sentence]
 
 
 def _against_declared(found: Detection) -> str:

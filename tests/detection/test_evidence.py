@@ -120,6 +120,15 @@ def test_two_clusters_are_no_order():
     assert of.detect(*around([0, 0, 0, 9, 9, 9])).conclusion == "no-evidence"
 
 
+def test_a_trend_in_two_tiers_comes_with_a_warning():
+    found = of.detect(*around([0, 0, 9, 9]))
+    trend = replace(found, conclusion="likely-ordered", support=0.3, tiers=[[0, 1], [2, 3]])
+    assert sentences(trend)[2:4] == [
+        "Only these tiers keep their order throughout: (0 and 1) < (2 and 3).",
+        "They may be no more than two clusters.",
+    ]
+
+
 def test_a_trend_through_many_close_classes_is_found():
     found = of.detect(*around(np.arange(20) / 3, 10))
     assert found.conclusion == "partly-ordered"
