@@ -15,7 +15,7 @@ from ordframe.runtime.display import Displayable
 OrderSource = Literal["declared", "detected"]
 
 SIGNIFICANCE = 0.05
-_HEADLINE_KEYS = ("conclusion", "reliable", "support", "verdict", "order")
+_HEADLINE_KEYS = ("conclusion", "reliable", "support", "verdict", "order", "tiers")
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,8 @@ def is_any_number(cells: arrow.Array) -> Bools:
 
 def are_lists(cells: arrow.Array, *, ascending: bool) -> bool:
     """Whether cells such as "1,3" could list the options that someone ticked."""
+    if not all(re.fullmatch(OPTIONS, text) for text in cells.slice(0, 3).drop_null().to_pylist()):
+        return False
     texts = cells.drop_null().unique().slice(0, _MOST_LISTS + 1).to_pylist()
     if len(texts) > _MOST_LISTS or not all(re.fullmatch(OPTIONS, text) for text in texts):
         return False

@@ -24,6 +24,7 @@ from ordframe.detection.triples import comparable, reordered, violation_share
 from ordframe.errors import DataError, UsageError, excerpt
 from ordframe.lsm import LSM
 from ordframe.parameters import check_whole
+from ordframe.runtime.threads import library_threads
 
 
 def detect(
@@ -58,6 +59,19 @@ def detect(
     check_whole("feature_bins", feature_bins, 2, or_none=True)
     method = Method.of(measure, scale)
     given = _observations(data, y)
+    with library_threads(given.X.size):
+        return _detection(given, method, resamples, seed, propose, feature_bins, progress)
+
+
+def _detection(
+    given: Observations,
+    method: Method,
+    resamples: int,
+    seed: int,
+    propose: Sequence[Label] | None,
+    feature_bins: int | None,
+    progress: Callable[[int, int], None] | None,
+) -> Detection:
     rows = coded_for(method, given, feature_bins)
     _check_enough(rows)
     labels = rows.classes.values.tolist()
@@ -113,12 +127,13 @@ def detected_order(rows: Observations) -> list[str]:
     A class with no usable rows keeps its place, and so do all if fewer than three have any.
     """
     method = Method.of(DEFAULT_MEASURE, DEFAULT_SCALE)
-    present = coded_for(method, rows)
-    order, labels = list(rows.classes.labels), present.classes.labels
-    if len(labels) >= 3 and present.features:
-        ranked = _arranged(comparable(method.matrix(ClassRows(present))), labels)[1]
-        for place, code in zip(rows.classes.places_of(labels), ranked, strict=True):
-            order[place] = labels[code]
+    with library_threads(rows.X.size):
+        present = coded_for(method, rows)
+        order, labels = list(rows.classes.labels), present.classes.labels
+        if len(labels) >= 3 and present.features:
+            ranked = _arranged(comparable(method.matrix(ClassRows(present))), labels)[1]
+            for place, code in zip(rows.classes.places_of(labels), ranked, strict=True):
+                order[place] = labels[code]
     return order
 
 

@@ -68,7 +68,7 @@ def order_section(analysis: Survey) -> Section:
             ORDER_QUESTION, "Two classes have no order to find: that takes at least three."
         )
     headline, *sentences = detection.sentences(found)
-    return Section(ORDER_QUESTION, headline, sentences)
+    return Section(ORDER_QUESTION, headline, sentences, notes=detection.definition(found))
 
 
 def models_section(analysis: Analysis) -> Section:

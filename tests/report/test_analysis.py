@@ -142,7 +142,12 @@ def test_a_learner_that_fails_is_reported_and_the_rest_finish(steps):
     finally:
         registry.learners.unregister("broken")
     assert len(analysis.ranking) == 15
-    assert {test.learner for test in analysis.order_tests} == {"stump", "naive-bayes", "reptree"}
+    assert {test.learner for test in analysis.order_tests} == {
+        "stump",
+        "naive-bayes",
+        "reptree",
+        "logistic",
+    }
     assert "out of luck" in analysis.to_dict()["failures"][0]["message"]
 
 

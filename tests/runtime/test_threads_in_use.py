@@ -1,7 +1,6 @@
-from pkgutil import resolve_name
-
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -29,18 +28,14 @@ def test_detection_keeps_to_the_budget(samples, monkeypatch):
     assert seen == {1}
 
 
-@pytest.mark.parametrize(
-    ("name", "reader"),
-    [("iris.csv", "pyarrow.csv.read_csv"), ("iris.parquet", "pyarrow.parquet.ParquetFile.read")],
-)
-def test_reading_keeps_arrow_to_the_budget(samples, tmp_path, monkeypatch, name, reader):
-    of.read(samples / "iris.arff").write(tmp_path / name)
-    seen, read, before = [], resolve_name(reader), pa.cpu_count()
+def test_reading_keeps_arrow_to_the_budget(samples, tmp_path, monkeypatch):
+    of.read(samples / "iris.arff").write(tmp_path / "iris.parquet")
+    seen, read, before = [], pq.ParquetFile.read, pa.cpu_count()
 
-    def watched(*given):
+    def watched(file):
         seen.append(pa.cpu_count())
-        return read(*given)
+        return read(file)
 
-    monkeypatch.setattr(reader, watched)
-    of.read(tmp_path / name)
+    monkeypatch.setattr(pq.ParquetFile, "read", watched)
+    of.read(tmp_path / "iris.parquet")
     assert (seen, pa.cpu_count()) == ([1], before)

@@ -3,24 +3,24 @@
 This is only a faster way. Whatever is in doubt is declined, and is then read as text.
 """
 
-from collections.abc import Collection, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from ordframe.arrays import Bools, Floats, Ints
+from ordframe.arrays import Bools, Floats
 from ordframe.data import arrow
 from ordframe.data.labels import MISSING_TEXT
 from ordframe.data.numerals import LARGEST_EXACT, OPTIONS
-from ordframe.runtime.threads import arrow_threads, blocks, thread_map
+from ordframe.runtime.threads import thread_map
 
-_BLOCK_BYTES = 2**22
-_CACHED_BYTES = 2**20
+_BLOCK_CHARACTERS = 2**21
 _LEAST_ROWS_IN_BLOCK = 200
 _CELLS_PER_BYTE = 2
 
@@ -36,24 +36,26 @@ class Cells(NamedTuple):
 
 
 def read_in_bulk(
-    body: memoryview,
+    text: str,
+    start: int,
     delimiter: str,
     sample: Sequence[Sequence[str]],
     decimal: str | None,
     as_text: Collection[int],
 ) -> Cells | None:
-    """Return the cells of rows that are one line each and all as long as those in `sample`."""
-    width, content = len(sample[0]), np.frombuffer(body, np.uint8)
-    if any(len(row) != width for row in sample) or not _are_rows_lines(content, delimiter, width):
+    """Return the cells from `start` on, if each row is one line and as long as the `sample`'s."""
+    width = len(sample[0])
+    if any(len(row) != width for row in sample):
         return None
     first = arrow.from_texts([cell for column in zip(*sample, strict=True) for cell in column])
     mark, is_proven, is_plain = _plain_columns(first, width, delimiter, decimal)
     is_plain[list(as_text)] = False
     attempts: list[list[int]] = [np.flatnonzero(is_plain).tolist(), []] if is_plain.any() else [[]]
     for plain in attempts:
-        with suppress(pa.ArrowInvalid), arrow_threads(len(body)):
-            columns = _columns(body, delimiter, mark, width, plain)
-            numbers = {at: arrow.to_floats(columns[at]) for at in plain}
+        with suppress(pa.ArrowInvalid):
+            if (columns := _columns(text, start, delimiter, mark, width, plain)) is None:
+                return None
+            numbers = {at: columns[at] for at in plain}
             for at in plain:
                 columns[at] = first.slice(at * len(sample), len(sample))
             if not plain or _are_certain(list(numbers.values()), columns, is_plain):
@@ -61,12 +63,12 @@ def read_in_bulk(
     return None
 
 
-def _are_rows_lines(content: np.ndarray, delimiter: str, width: int) -> bool:
+def _are_rows_lines(block: bytes, delimiter: str, width: int) -> bool:
     """Whether every quote encloses a whole cell on one line, and few of the lines are blank."""
-    quotes = _places_of(b'"', content)
-    if not len(quotes) and width < _LEAST_ROWS_IN_BLOCK:
+    if b'"' not in block and width < _LEAST_ROWS_IN_BLOCK:
         return True
-    ends = _places_of(b"\r\n", content)
+    content = np.frombuffer(block, np.uint8)
+    quotes, ends = (np.flatnonzero(_is_one_of(each, content)) for each in (b'"', b"\r\n"))
     # A blank line becomes a whole row of cells.
     if len(quotes) % 2 or len(ends) * width > _CELLS_PER_BYTE * len(content) + width:
         return False
@@ -74,14 +76,6 @@ def _are_rows_lines(content: np.ndarray, delimiter: str, width: int) -> bool:
     outside = np.append(opening[opening > 0] - 1, closing[closing < len(content) - 1] + 1)
     is_whole = _is_one_of(f'{delimiter}\r\n"'.encode(), content[outside]).all()
     return bool(is_whole and (np.searchsorted(quotes, ends) % 2 == 0).all())
-
-
-def _places_of(characters: bytes, content: np.ndarray) -> Ints:
-    def search(part: slice) -> Ints:
-        return np.flatnonzero(_is_one_of(characters, content[part])) + int(part.start)
-
-    parts = blocks(len(content), _CACHED_BYTES)
-    return np.concatenate(thread_map(search, parts, worthwhile=len(content) > _BLOCK_BYTES))
 
 
 def _is_one_of(characters: bytes, content: np.ndarray) -> Bools:
@@ -109,18 +103,46 @@ def _plain_columns(
 
 
 def _columns(
-    body: memoryview, delimiter: str, mark: str, width: int, plain: list[int]
-) -> list[arrow.Array]:
+    text: str, start: int, delimiter: str, mark: str, width: int, plain: list[int]
+) -> list[Any] | None:
+    """Return the `plain` columns as floats and the others as text, unless a row is irregular."""
     names = [str(position) for position in range(width)]
     types = dict.fromkeys(names, pa.large_string()) | dict.fromkeys(map(str, plain), pa.float64())
-    block_size = min(max(_BLOCK_BYTES, 8 * width * _LEAST_ROWS_IN_BLOCK), 2**30)
-    table = csv.read_csv(
-        pa.BufferReader(body),
-        csv.ReadOptions(column_names=names, block_size=block_size),
-        csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
-        csv.ConvertOptions(column_types=types, null_values=MISSING_TEXT, decimal_point=mark),
+    parsing = csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False)
+    converting = csv.ConvertOptions(
+        column_types=types, null_values=MISSING_TEXT, decimal_point=mark
     )
-    return thread_map(arrow.whole, table.columns, worthwhile=len(body) > width * _BLOCK_BYTES // 8)
+
+    def parsed(part: slice) -> Any:
+        block = text[part].encode()
+        # PyArrow would drop a byte order mark that begins a block.
+        if block.startswith(BOM_UTF8) or not _are_rows_lines(block, delimiter, width):
+            return None
+        size = min(len(block) + 1, 2**30)
+        reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=size)
+        return csv.read_csv(pa.BufferReader(block), reading, parsing, converting)
+
+    def joined(chunks: Any) -> Any:
+        column = arrow.whole(chunks)
+        return arrow.to_floats(column) if pa.types.is_float64(column.type) else column
+
+    parts = list(
+        _whole_lines(text, start, max(_BLOCK_CHARACTERS, 8 * width * _LEAST_ROWS_IN_BLOCK))
+    )
+    tables = thread_map(parsed, parts, worthwhile=len(parts) > 1)
+    if any(table is None for table in tables):
+        return None
+    is_long = len(parts) > width
+    return thread_map(joined, pa.concat_tables(tables).columns, worthwhile=is_long)
+
+
+def _whole_lines(text: str, start: int, size: int) -> Iterator[slice]:
+    """Cut text into parts that end with a line. Blank lines at its very end are left out."""
+    end = len(text) - len(text[-100:]) + len(text[-100:].rstrip("\r\n"))
+    while start < end:
+        stop = text.find("\n", start + size, end) + 1 or end
+        yield slice(start, stop)
+        start = stop
 
 
 def _are_certain(numbers: list[Floats], columns: list[arrow.Array], is_plain: Bools) -> bool:

@@ -289,10 +289,7 @@ def _body(
         titles, sample = _titles(names), [record.cells for record in first]
         as_text = {*dialect.nominal_positions(titles), *dialect.listed_by_position(titles)} - {-1}
         as_text |= {at for at, each in dialect.expected_by_position(titles).items() if each.labels}
-        blank_end = len(text[-100:]) - len(text[-100:].rstrip("\r\n"))
-        content = memoryview(text.encode())
-        body = content[len(text[: start.start].encode()) : len(content) - blank_end]
-        if cells := read_in_bulk(body, delimiter, sample, dialect.decimal, as_text):
+        if cells := read_in_bulk(text, start.start, delimiter, sample, dialect.decimal, as_text):
             n_rows = len(cells.numbers[0] if 0 in cells.numbers else cells.texts[0])
             return cells, start.line + np.arange(n_rows)
     records = _records(text, delimiter, start.start, start.line)

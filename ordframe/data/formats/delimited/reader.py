@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
@@ -65,13 +66,12 @@ def _typed_columns(grid: Grid, dialect: Dialect) -> list[Column]:
     parsed = {place: grid.numbers[at] for place, at in enumerate(places) if at in grid.numbers}
     as_text = [place for place in range(len(places)) if place not in parsed]
     is_long = len(grid.lines) > _ROWS_WORTH_THREADS
+    known = {at: blanked_as_numbers(columns[at]) for at in as_text}
     readings = thread_map(
-        lambda at: numerals.readings(blanked_as_numbers(columns[at]), marks),
-        as_text,
-        worthwhile=is_long,
+        partial(numerals.readings, marks=marks), known.values(), worthwhile=is_long
     )
     found = dict(zip(as_text, readings, strict=True))
-    lists = {at for at in as_text if _could_be_lists(found[at], columns[at], grid, marks)}
+    lists = {at for at in as_text if _could_be_lists(found[at], known[at], grid, marks)}
     doubtful = lists | verbatim
     usual_mark = _usual_mark(grid, [found[at] for at in as_text if at not in doubtful])
 
@@ -110,7 +110,7 @@ def _could_be_lists(
     if "." in readings or marks == (",",):
         return False
     # Where commas do not part the cells, they are often decimal, so it takes more to doubt them.
-    return numerals.are_lists(blanked_as_numbers(cells), ascending=grid.delimiter != ",")
+    return numerals.are_lists(cells, ascending=grid.delimiter != ",")
 
 
 def _list_column(name: str, cells: arrow.Array, grid: Grid, *, is_certain: bool) -> Column:
