@@ -13,6 +13,7 @@ from ordframe.analysis.contest import Contest, Ordering, Progress
 from ordframe.analysis.leaks import suspect_columns
 from ordframe.analysis.result import Analysis, Settings, Survey
 from ordframe.data import Dataset
+from ordframe.data.attribute import group_advice
 from ordframe.data.classes import detects
 from ordframe.data.observations import Observations
 from ordframe.detection import Detection, detect
@@ -132,6 +133,9 @@ class Analyst:
             target=data.target.name,
             rows=len(data),
             groups=None if data.groups is None else int(data.groups.max()) + 1,
+            group_advice=group_advice(
+                [each for each in data.attributes if each.name != data.target.name]
+            ),
             features=len(data.features),
             detection=found,
             suspects=suspects,
@@ -156,7 +160,7 @@ class Analyst:
             test_runs=contest.test_runs,
             comparison=table,
             settings=self.settings,
-            notes=[*(found.notes if found else self.data.notes), *self._notes()],
+            notes=self._notes(found),
         )
 
     def tested(self, analysis: Analysis, progress: Progress | None) -> Analysis:
@@ -164,9 +168,14 @@ class Analyst:
         tests = self._contest(analysis.detection).order_tests(analysis.comparison, progress)
         return replace(analysis, order_tests=tests)
 
-    def _notes(self) -> list[str]:
-        rows = Observations.of(self.sample)
-        return Dealer.of(rows, self.folds, self.settings.seed).notes(rows) + [
+    def _notes(self, found: Detection | None) -> list[str]:
+        rows, notes = Observations.of(self.sample), self.data.notes
+        # The models code their columns and treat missing values in their own ways.
+        notes += (
+            [f"In detection: {note}" for note in found.notes if note not in notes] if found else []
+        )
+        notes += Dealer.of(rows, self.folds, self.settings.seed).notes(rows)
+        return notes + [
             f"{name} was not tried, since it is slow with this many columns and classes. "
             f"--model {name} adds it."
             for name in effort.unaffordable_models(self.data)

@@ -73,6 +73,8 @@ class Survey:
     rows: int
     groups: int | None
     """How many groups the rows form; None if no column was named for them."""
+    group_advice: list[str]
+    """What to do if an ID repeats and no groups were named. It is among the `notes` too."""
     features: int
     detection: Detection | None
     """None for two classes, which have no order to find."""

@@ -76,13 +76,19 @@ def left_out_notes(attributes: Sequence[Attribute]) -> list[str]:
     if names := [each.name for each in unused if each.type != "relational"]:
         hint = " --keep uses one after all." if any(each.is_id for each in unused) else ""
         notes.append(f"Left out of the features, as IDs or free text: {listing(names)}.{hint}")
-    repeated = [each.name for each in unused if each.is_repeated]
-    if repeated and not any(each.is_group for each in attributes):
-        notes.append(
-            f"Several rows share each value of {excerpt(repeated[0])}. If they are of one person "
-            f"or thing, give --group {quote(repeated[0])}; without it, the results treat them as "
-            "independent and may look too good."
-        )
+    notes += group_advice(attributes)
     if names := [each.name for each in unused if each.type == "relational"]:
         notes.append(f"Left out of the features, as nested rows: {listing(names)}.")
     return notes
+
+
+def group_advice(attributes: Sequence[Attribute]) -> list[str]:
+    """Suggest groups if an ID repeats and none were named."""
+    repeated = [each.name for each in attributes if each.is_id and each.is_repeated]
+    if not repeated or any(each.is_group for each in attributes):
+        return []
+    return [
+        f"Several rows share each value of {excerpt(repeated[0])}. If they are of one person or "
+        f"thing, give --group {quote(repeated[0])}; without it, the results treat them as "
+        "independent and may look too good."
+    ]

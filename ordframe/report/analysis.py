@@ -36,10 +36,13 @@ def summary(analysis: Survey) -> str:
     )
 
 
-def leak_sections(analysis: Survey) -> list[Section]:
-    """Return the warning about columns that give the class away, if there are any."""
-    if not analysis.suspects:
-        return []
+def warning_sections(analysis: Survey) -> list[Section]:
+    """Return the reasons, if there are any, why all the findings may be too good."""
+    leak = [_leak_section(analysis)] if analysis.suspects else []
+    return leak + [Section("Are the rows independent?", text) for text in analysis.group_advice]
+
+
+def _leak_section(analysis: Survey) -> Section:
     names, best = listing(analysis.suspect_columns), analysis.best_without_suspects
     is_one = len(analysis.suspects) == 1
     least = score_text(min(analysis.suspects.values()), "accuracy")
@@ -55,10 +58,11 @@ def leak_sections(analysis: Survey) -> list[Section]:
     advice = (
         "If the class was worked out from such a column, or the column is filled in only once the "
         "class is known, the findings below are too good: run this again with --ignore. If it is a "
-        "fair measurement, name it with --keep."
+        "fair measurement, name it with --keep. Check the other columns too: some may stem from "
+        "the same source."
     )
     title = "Does a column give the class away?"
-    return [Section(title, f"Probably: {alone} {least} of rows. {without}", [advice])]
+    return Section(title, f"Probably: {alone} {least} of rows. {without}", [advice])
 
 
 def order_section(analysis: Survey) -> Section:
@@ -68,6 +72,8 @@ def order_section(analysis: Survey) -> Section:
             ORDER_QUESTION, "Two classes have no order to find: that takes at least three."
         )
     headline, *sentences = detection.sentences(found)
+    if found.is_finding and found.declared is None:  # A page's summary shows the headline alone.
+        headline += " It may run either way."
     return Section(ORDER_QUESTION, headline, sentences, notes=detection.definition(found))
 
 
@@ -86,10 +92,11 @@ def models_section(analysis: Analysis) -> Section:
         for each in analysis.ranking
     ]
     leak = f", with the help of {listing(analysis.suspect_columns)}" if analysis.suspects else ""
+    doubt = "" if analysis.beats_guessing else " That is not clearly better than guessing."
     header = ["model", "uses order", metric_text(metric), "95% interval", *map(metric_text, others)]
     return Section(
         "Which model is best?",
-        f"{best.model} ranks first, and {_feat(best, metric)}{leak}.",
+        f"{best.model} ranks first, and {_feat(best, metric)}{leak}.{doubt}",
         [*_lead(analysis), *_doubtful_ranks(analysis)],
         table=[header, *rows],
         text_columns=2,
@@ -184,13 +191,14 @@ def method(analysis: Analysis) -> list[str]:
             f"The order was tested on {counted(analysis.test_runs, 'run')}, by the corrected "
             f"resampled t-test with Holm's correction, at the {SIGNIFICANCE:.0%} level."
         )
-    return [*sentences, *map(str, analysis.comparison.failures), *analysis.notes]
+    notes = [note for note in analysis.notes if note not in analysis.group_advice]
+    return [*sentences, *map(str, analysis.comparison.failures), *notes]
 
 
 def show_survey(survey: Survey) -> None:
     """Print what is known before the models are ranked."""
     say(f"{survey.dataset}: {summary(survey)}", "bold")
-    for section in (*leak_sections(survey), order_section(survey)):
+    for section in (*warning_sections(survey), order_section(survey)):
         _show_section(section)
 
 

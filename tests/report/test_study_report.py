@@ -83,3 +83,12 @@ def test_boosting_is_left_out_of_a_very_wide_table_unless_it_is_asked_for():
     for models in ([], ["boosting"]):
         analyst = Analyst.of(data, None, [], models, "accuracy", 1, None, None, 1)
         assert ("boosting" in analyst.candidates.models) == bool(models)
+
+
+@pytest.mark.usefixtures("quick")
+def test_the_advice_to_name_groups_comes_before_the_findings(cli, tmp_path):
+    frame = graded().drop(columns="score").assign(patient=np.arange(120) % 20)
+    frame.to_csv(path := tmp_path / "visits.csv", index=False)
+    _, out, _ = cli("analyze", path, "--target", "y")
+    assert out.count("--group patient") == 1
+    assert out.index("--group patient") < out.index("Are the classes ordered?")

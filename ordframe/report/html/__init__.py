@@ -56,7 +56,7 @@ def _analysis(analysis: Analysis, drawn: Mapping[str, Picture]) -> dict[str, Any
         "title": analysis.dataset,
         "summary": findings.summary(analysis),
         "parts": [
-            *((section, []) for section in findings.leak_sections(analysis)),
+            *((section, []) for section in findings.warning_sections(analysis)),
             (findings.order_section(analysis), chosen("order", "matrix")),
             (findings.models_section(analysis), chosen("comparison")),
             (findings.classes_section(analysis), chosen("confusion")),
