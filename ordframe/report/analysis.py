@@ -91,12 +91,16 @@ def models_section(analysis: Analysis) -> Section:
         ]
         for each in analysis.ranking
     ]
-    leak = f", with the help of {listing(analysis.suspect_columns)}" if analysis.suspects else ""
+    leak = (
+        f" That is with the help of {listing(analysis.suspect_columns)}."
+        if analysis.suspects
+        else ""
+    )
     doubt = "" if analysis.beats_guessing else " That is not clearly better than guessing."
     header = ["model", "uses order", metric_text(metric), "95% interval", *map(metric_text, others)]
     return Section(
         "Which model is best?",
-        f"{best.model} ranks first, and {_feat(best, metric)}{leak}.{doubt}",
+        f"{best.model} ranks first, and {_feat(best, metric)}.{leak}{doubt}",
         [*_lead(analysis), *_doubtful_ranks(analysis)],
         table=[header, *rows],
         text_columns=2,

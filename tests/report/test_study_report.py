@@ -28,6 +28,12 @@ def test_scores_and_recodings_of_the_class_are_suspects():
     assert list(suspect_columns(data.with_kept(["score", "word"]))) == ["scrambled"]
 
 
+def test_a_cut_score_is_found_among_few_rows():
+    score = np.random.default_rng(0).normal(size=40)
+    frame = pd.DataFrame({"score": score, "y": pd.qcut(score, 8, labels=False)})
+    assert suspect_columns(of.Dataset.from_pandas(frame)) == {"score": 1}
+
+
 def test_strong_measurements_and_rare_classes_make_no_suspects(samples):
     assert suspect_columns(of.read(samples / "iris.arff")) == {}
     rare = graded(2000).assign(y=np.arange(2000) % 100 == 0)
