@@ -70,7 +70,7 @@ class Analyst:
     """The rows on which the models are compared."""
     candidates: Candidates
     settings: Settings
-    folds: Any
+    dealer: Dealer
 
     @classmethod
     def of(
@@ -116,7 +116,7 @@ class Analyst:
             max_rows=max_rows,
             seed=seed,
         )
-        return cls(data, sample, candidates, settings, dealer.given or folds)
+        return cls(data, sample, candidates, settings, dealer)
 
     def survey(self, progress: Progress | None) -> Survey:
         """Look for an order, and for columns that give the class away."""
@@ -169,12 +169,10 @@ class Analyst:
         return replace(analysis, order_tests=tests)
 
     def _notes(self, found: Detection | None) -> list[str]:
-        rows, notes = Observations.of(self.sample), self.data.notes
-        # The models code their columns and treat missing values in their own ways.
-        notes += (
-            [f"In detection: {note}" for note in found.notes if note not in notes] if found else []
-        )
-        notes += Dealer.of(rows, self.folds, self.settings.seed).notes(rows)
+        notes = self.data.notes
+        if found:  # The models code their columns and treat missing values in their own ways.
+            notes += [f"In detection: {note}" for note in found.notes if note not in notes]
+        notes += self.dealer.notes(Observations.of(self.sample))
         return notes + [
             f"{name} was not tried, since it is slow with this many columns and classes. "
             f"--model {name} adds it."
@@ -184,7 +182,8 @@ class Analyst:
 
     def _contest(self, found: Detection | None) -> Contest:
         ordering = Ordering.of(self.data, found, self.settings.order)
-        return Contest(self.sample, self.candidates, ordering, self.settings, self.folds)
+        folds = self.dealer.given or self.settings.folds
+        return Contest(self.sample, self.candidates, ordering, self.settings, folds)
 
 
 def _count_classes(data: Dataset) -> int:

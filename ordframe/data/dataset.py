@@ -257,10 +257,11 @@ class Dataset(Table):
         """
         from ordframe.data.frames import read_frame
 
-        order = None if order is None else list(order)
         dialect = Dialect.of(
             target=target,
-            order=order if bins is None else None,
+            order=order,
+            bins=bins,
+            binning=binning,
             ignore=ignore,
             keep=keep,
             ranked=ranked,
@@ -274,7 +275,7 @@ class Dataset(Table):
         if weights is not None and dialect.weights is None:
             given = checked_weights(weights, len(data))
             data = replace(data, weights=given, has_relative_weights=not could_be_counts(given))
-        return data._prepared(dialect, order, bins, binning)
+        return data._prepared(dialect)
 
     def to_liac(self) -> dict[str, Any]:
         """Return the dictionary that liac-arff's `dump` takes."""
@@ -285,9 +286,7 @@ class Dataset(Table):
         """Return the data in a dictionary from liac-arff's `load`."""
         return Dataset.of(liac.from_liac(content), target)
 
-    def _prepared(
-        self, dialect: Dialect, order: list[object] | None, bins: int | None, binning: str
-    ) -> Self:
+    def _prepared(self, dialect: Dialect) -> Self:
         """Apply the user's choices to a table that was just read."""
         data = self.with_kept(dialect.keep)._with_missing(dialect)
         if dialect.design:
@@ -304,10 +303,10 @@ class Dataset(Table):
         design = set(map(self.index, dialect.design))
         if ignored := [name for name in dialect.ignore if self.index(name) not in design]:
             data = data.without(ignored)
-        if bins is not None:
-            data = data.with_bins(bins, binning)
-        if order is not None:
-            data = data.with_order(order)
+        if dialect.bins is not None:
+            data = data.with_bins(dialect.bins, dialect.binning)
+        if dialect.order is not None:
+            data = data.with_order(dialect.order)
         for name, labels in dialect.ranked.items():
             data = data.with_ranked(name, labels or None)
         return data
@@ -396,10 +395,11 @@ def read(
     Raises:
         DataError: For a malformed file, with its name, the line and the offending text.
     """
-    order = None if order is None else list(order)
     dialect = Dialect.of(
         target=target,
-        order=order if bins is None else None,
+        order=order,
+        bins=bins,
+        binning=binning,
         ignore=ignore,
         keep=keep,
         ranked=ranked,
@@ -415,4 +415,4 @@ def read(
         expected=list(expected),
     )
     data = Dataset.of(formats.read_table(path, parser, dialect), target)
-    return data._prepared(dialect, order, bins, binning)
+    return data._prepared(dialect)

@@ -27,8 +27,10 @@ class Dialect:
     expected: Sequence[Attribute] = ()
     """The columns that a model was trained on, if the table holds new rows for it."""
     target: str | None = None
-    order: Sequence[str] = ()
-    """The labels that the user listed for the target."""
+    order: Sequence[str] | None = None
+    """The labels that the user listed for the target, or for its bins if there are any."""
+    bins: int | None = None
+    binning: str = "width"
     ranked: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By column, the labels that the user listed for a feature."""
     keep: Sequence[str] = ()
@@ -57,7 +59,7 @@ class Dialect:
         rankings = ranked if isinstance(ranked, Mapping) else dict.fromkeys(_texts(ranked))
         codes = missing if isinstance(missing, Mapping) else {None: missing}
         return cls(
-            order=_texts(order),
+            order=None if order is None else _texts(list(order)),
             ignore=_texts(ignore),
             keep=_texts(keep),
             nominal=_texts(nominal),
@@ -106,7 +108,7 @@ class Dialect:
         listed = dict(
             zip(places_in(list(self.ranked), names).tolist(), self.ranked.values(), strict=True)
         )
-        if self.order:
+        if self.order and self.bins is None:
             listed[self.target_position(names)] = self.order
         return {at: labels for at, labels in listed.items() if not are_plain_numbers(labels)}
 

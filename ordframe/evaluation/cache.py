@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 
 from ordframe.errors import UsageError
 from ordframe.evaluation.code import Code, Unverifiable, modules_in
-from ordframe.evaluation.comparison import FoldScores
+from ordframe.evaluation.fold_scores import FoldScores
 from ordframe.evaluation.folds import Dealer
 from ordframe.evaluation.study import Study
 from ordframe.learner import BaseLearner, layers

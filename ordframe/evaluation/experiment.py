@@ -14,7 +14,8 @@ from ordframe.data import Dataset
 from ordframe.errors import UsageError
 from ordframe.evaluation.cache import Cache, Journal
 from ordframe.evaluation.code import Code
-from ordframe.evaluation.comparison import Comparison, Design, Failure, FoldScores
+from ordframe.evaluation.comparison import Comparison, Failure
+from ordframe.evaluation.fold_scores import Design, FoldScores
 from ordframe.evaluation.folds import Dealer
 from ordframe.evaluation.jobs import Fault, Job, run_jobs
 from ordframe.evaluation.plugin import BUILT_IN, find_metric

@@ -41,11 +41,14 @@ def cross_validate(
     dealt = dealer.deal(rows, seed)
     tested = np.concatenate([test for _, test in dealt])
     parts: list[Predictions] = []
+    n_done = 0
 
     def record(_: Study, job: Job, name: str, part: Predictions) -> None:
+        nonlocal n_done
         parts.append(part)
+        n_done += len(part)
         if progress:
-            progress(sum(map(len, parts)), len(tested))
+            progress(n_done, len(tested))
 
     job = Job({"": Entrant.of(learner, study)}, replace(dealer, given=dealt), seed, _predictions)
     run_jobs([(study, job)], record)

@@ -103,6 +103,11 @@ def test_missing_codes_may_be_for_one_column(read):
     assert data.rows() == [[99, 1], [70, None], [99, 2]]
 
 
+def test_missing_codes_can_be_named_after_reading(read):
+    data = read({"kg": [99, 70, 99], "y": [1, 99, 2]}).with_missing([99])
+    assert data.rows() == [[None, 1], [70, None], [None, 2]]
+
+
 def test_a_saved_model_reads_the_codes_in_new_rows(read, tmp_path):
     columns = {"x": [1.5, 1.5, 1.5, 5.5, 5.5, 99], "y": [1, 1, 1, 2, 2, 1]}
     of.save(of.model("stump").fit(read(columns, missing=[99])), tmp_path / "m.model")

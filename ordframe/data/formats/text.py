@@ -1,13 +1,17 @@
 """A file's bytes and text, unpacked if its name ends in .gz."""
 
 import gzip
+import re
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from ordframe.data.limits import check_expansion, expansion_limit
 from ordframe.errors import DataError
+
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def read_text(path: Path) -> str:
@@ -23,6 +27,14 @@ def read_text(path: Path) -> str:
     if match is None:
         raise DataError("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     return str(match)
+
+
+def line_spans(text: str, start: int, stop: int, size: int) -> Iterator[slice]:
+    """Cut a stretch of text at line ends, into parts of about this size."""
+    while line_end := _LINE_END.search(text, start + size, stop):
+        yield slice(start, line_end.end())
+        start = line_end.end()
+    yield slice(start, stop)
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -16,6 +16,7 @@ from ordframe.arrays import Floats, Ints
 from ordframe.data import arrow
 from ordframe.data.formats.arff.rows import RowParser
 from ordframe.data.formats.arff.tokens import MISSING, lone_value, tokenize, weight
+from ordframe.data.formats.bulk_reading import parsed_block
 from ordframe.data.storage import Block, SparseRows
 
 _MISSING_NUMBERS = [form.format(word) for word in ["?", "NaN", "nan"] for form in ("{}", " {}")]
@@ -120,14 +121,10 @@ def _sparse_entries(block: bytes, width: int) -> tuple[int, Ints, arrow.Array]:
 def _fields(
     block: bytes, separator: bytes, types: list[object], **nulls: object
 ) -> list[arrow.Array]:
-    if block.startswith("\ufeff".encode()):
-        raise ValueError("PyArrow would drop this character")
     names = [str(position) for position in range(len(types))]
-    table = csv.read_csv(
-        pa.BufferReader(block),
-        csv.ReadOptions(
-            column_names=names, use_threads=False, block_size=min(len(block) + 1, 2**30)
-        ),
+    table = parsed_block(
+        block,
+        names,
         csv.ParseOptions(delimiter=separator.decode(), quote_char=False),
         csv.ConvertOptions(column_types=dict(zip(names, types, strict=True)), **nulls),
     )

@@ -1,7 +1,6 @@
 """Read ARFF text, block by block and on all cores."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from ordframe.arrays import Floats
 from ordframe.data.formats.arff.header import Header, parse_header
 from ordframe.data.formats.arff.rows import RowParser, split_lines
+from ordframe.data.formats.text import line_spans
 from ordframe.data.limits import MAX_CELLS, check_row_count, line_ends
 from ordframe.data.storage import Block, RowBlocks
 from ordframe.data.table import Table
@@ -20,7 +20,6 @@ BULK_FROM = 250_000
 BLOCK_SIZE = 2_000_000
 
 _KEEL_MISSING = re.compile(r"(?<![^,\s])<null>(?![^,\s])")
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def parse_arff(text: str) -> Table:
@@ -46,7 +45,8 @@ def parse_arff(text: str) -> Table:
             lambda: header.last_line + line_ends(text, header.end, span.start),
         )
 
-    blocks, weights = zip(*thread_map(parse, _spans(text, header.end)), strict=True)
+    spans = line_spans(text, header.end, len(text), BLOCK_SIZE)
+    blocks, weights = zip(*thread_map(parse, spans), strict=True)
     table = parser.table(header.relation, RowBlocks(blocks, width), np.concatenate(weights))
     return _with_roles(table, header)
 
@@ -64,11 +64,3 @@ def _with_roles(table: Table, header: Header) -> Table:
     attributes = [table.attributes[at] for at in used]
     table = replace(table, attributes=attributes, cells=table.values_of(used))
     return table.remarking(f"Left out, since @inputs does not name them: {listing(others)}.")
-
-
-def _spans(text: str, start: int) -> Iterator[slice]:
-    """Cut the text at line ends."""
-    while line_end := _LINE_END.search(text, start + BLOCK_SIZE):
-        yield slice(start, line_end.end())
-        start = line_end.end()
-    yield slice(start, len(text))

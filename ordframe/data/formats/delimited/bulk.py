@@ -3,8 +3,7 @@
 This is only a faster way. Whatever is in doubt is declined, and is then read as text.
 """
 
-from codecs import BOM_UTF8
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import reduce
 from typing import Any, NamedTuple
@@ -16,6 +15,8 @@ from pyarrow import csv
 
 from ordframe.arrays import Bools, Floats
 from ordframe.data import arrow
+from ordframe.data.formats.bulk_reading import parsed_block
+from ordframe.data.formats.text import line_spans
 from ordframe.data.labels import MISSING_TEXT
 from ordframe.data.numerals import LARGEST_EXACT, OPTIONS
 from ordframe.runtime.threads import thread_map
@@ -115,34 +116,22 @@ def _columns(
 
     def parsed(part: slice) -> Any:
         block = text[part].encode()
-        # PyArrow would drop a byte order mark that begins a block.
-        if block.startswith(BOM_UTF8) or not _are_rows_lines(block, delimiter, width):
+        if not _are_rows_lines(block, delimiter, width):
             return None
-        size = min(len(block) + 1, 2**30)
-        reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=size)
-        return csv.read_csv(pa.BufferReader(block), reading, parsing, converting)
+        return parsed_block(block, names, parsing, converting)
 
     def joined(chunks: Any) -> Any:
         column = arrow.whole(chunks)
         return arrow.to_floats(column) if pa.types.is_float64(column.type) else column
 
-    parts = list(
-        _whole_lines(text, start, max(_BLOCK_CHARACTERS, 8 * width * _LEAST_ROWS_IN_BLOCK))
-    )
+    n_blank_at_end = len(text[-100:]) - len(text[-100:].rstrip("\r\n"))
+    size = max(_BLOCK_CHARACTERS, 8 * width * _LEAST_ROWS_IN_BLOCK)
+    parts = list(line_spans(text, start, len(text) - n_blank_at_end, size))
     tables = thread_map(parsed, parts, worthwhile=len(parts) > 1)
     if any(table is None for table in tables):
         return None
     is_long = len(parts) > width
     return thread_map(joined, pa.concat_tables(tables).columns, worthwhile=is_long)
-
-
-def _whole_lines(text: str, start: int, size: int) -> Iterator[slice]:
-    """Cut text into parts that end with a line. Blank lines at its very end are left out."""
-    end = len(text) - len(text[-100:]) + len(text[-100:].rstrip("\r\n"))
-    while start < end:
-        stop = text.find("\n", start + size, end) + 1 or end
-        yield slice(start, stop)
-        start = stop
 
 
 def _are_certain(numbers: list[Floats], columns: list[arrow.Array], is_plain: Bools) -> bool:
