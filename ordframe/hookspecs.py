@@ -34,6 +34,11 @@ def ordframe_metrics() -> Entries:  # type: ignore[empty-body]
     """Name subclasses of `Metric`."""
 
 
+@hookspec
+def ordframe_weka_classes() -> Entries:  # type: ignore[empty-body]
+    """Name subclasses of `ordframe.weka.WekaClass`, each by the full name of a class of Weka's."""
+
+
 @hookspec(firstresult=True)
 def ordframe_model_from(spec: object) -> object:
     """Return the `BaseLearner` for a model in another form, such as a Weka scheme, or else None."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from copy import copy
 from dataclasses import replace
+from itertools import repeat
 from typing import Any, ClassVar, Self, cast
 
 import numpy as np
@@ -16,6 +17,7 @@ from ordframe import registry
 from ordframe.arrays import Batch, Floats, Ints, Schema
 from ordframe.data import Attribute
 from ordframe.data.classes import Classes, detects, listed_in
+from ordframe.data.decisions import MODE, Decision, is_mode
 from ordframe.data.estimator_input import (
     as_estimator_input,
     as_fit_arguments,
@@ -32,7 +34,7 @@ from ordframe.runtime.threads import library_threads
 
 _BATCHED_METHODS = ("_fit_splits", "_predict_batch", "_predict_batch_splits")
 _SET_BY_FIT = (
-    *("classes_", "class_codes_", "order_", "features_", "target_"),
+    *("classes_", "class_codes_", "order_", "features_", "target_", "class_shares_"),
     *("n_features_in_", "feature_names_in_"),
 )
 
@@ -45,7 +47,7 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     After `fit`, `classes_` holds the sorted labels, which the columns of `predict_proba` follow.
     `order_` holds them from lowest to highest, or is None if they have no order. `features_` and
     `target_` are the attributes that it was trained on; the private methods follow
-    `target_.labels`.
+    `target_.labels`, and so does `class_shares_`, each label's share of the training weight.
     """
 
     uses_order: ClassVar[bool] = False
@@ -54,6 +56,10 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     """Whether a fitted model holds its training rows, as a neighbour model must."""
     state_version: ClassVar[int] = 1
     """Raise it whenever `_get_state` changes what it returns."""
+
+    decision: Any = MODE
+    """How `predict` picks a class. A subclass offers the choice by taking this parameter."""
+    class_shares_: dict[str, float] | None = None
 
     def __init_subclass__(cls, **options: Any) -> None:
         """Put back the plain loops where a subclass fits or predicts in a way of its own.
@@ -140,6 +146,10 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         `range(schema.n_classes)`, and classes may be absent. Weights are above 0.
         """
 
+    def _fit_rows(self, rows: Observations) -> None:
+        """Learn as `_fit` does, from rows that also have the names of their columns and groups."""
+        self._fit(rows.X, rows.y, rows.weights, rows.schema)
+
     @abstractmethod
     def _predict_proba(self, X: Floats) -> Floats:
         """Return an array with a row of `schema.n_classes` probabilities for each row of `X`."""
@@ -148,10 +158,10 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         """Raise `UsageError` for a bad parameter. It runs once, ahead of any number of fits."""
 
     def _decide(self, probabilities: Floats) -> Ints:
-        """Return each row's class: the likeliest, or in a wrapper what its learner picks."""
-        if inner := _wrapped_by(self):
-            return inner._decide(probabilities)
-        return np.asarray(probabilities.argmax(axis=1), dtype=np.int64)
+        """Return each row's class: as `decision` says, which a wrapper may leave to its learner."""
+        if is_mode(self.decision) and (inner := _wrapped_by(self)):
+            return decided_by(inner, probabilities, self.class_shares_)
+        return Decision.of(self.decision).pick(probabilities, self.class_shares_)
 
     def _fitted(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> Self:
         """Return a fitted copy, without the cost of validating and cloning."""
@@ -205,18 +215,42 @@ def layers(model: BaseLearner) -> list[BaseLearner]:
 
 def check_all_params(model: BaseLearner) -> None:
     for layer in layers(model):
+        Decision.of(layer.decision)
+        listed_in(getattr(layer, "order", None) if uses_order(layer) else None)
         layer._check_params()
+
+
+def uses_order(layer: BaseLearner) -> bool:
+    """Return whether a model itself depends on the order, in learning or in deciding."""
+    return layer.uses_order or Decision.of(layer.decision).uses_order
 
 
 def needs_order(model: BaseLearner) -> bool:
     """Return whether a model, or one inside it, depends on the order of the classes."""
-    return any(layer.uses_order for layer in layers(model))
+    return any(map(uses_order, layers(model)))
 
 
 def requested_order(model: BaseLearner) -> Any:
     """Return the outermost `order` parameter that is set, since inner models get only codes."""
-    orders = (getattr(layer, "order", None) for layer in layers(model) if layer.uses_order)
+    orders = (getattr(layer, "order", None) for layer in layers(model) if uses_order(layer))
     return next((order for order in orders if order is not None), None)
+
+
+def requested_decision(model: BaseLearner) -> Any:
+    """Return the outermost `decision` parameter that is set, or else the default."""
+    return next((layer.decision for layer in layers(model) if not is_mode(layer.decision)), MODE)
+
+
+def check_decision(model: BaseLearner, classes: Classes) -> None:
+    """Refuse a decision that does not suit these classes, or the way in which they get an order."""
+    decision = Decision.of(requested_decision(model))
+    if decision.uses_direction and detects(requested_order(model)):
+        raise UsageError(
+            "This decision depends on which end of the order is the high one, and a detected "
+            "order may run either way. List the classes, lowest first, with --order."
+        )
+    if decision.costs is not None:
+        decision.costs.among(classes.labels)
 
 
 def overrides(cls: type[BaseLearner], *methods: str) -> bool:
@@ -245,6 +279,19 @@ def fitted_to(model: BaseLearner, rows: Observations) -> BaseLearner:
     return fitted
 
 
+def fitted_inside(learner: BaseLearner, rows: Observations) -> BaseLearner:
+    """Return a fitted copy of a wrapper's learner, from rows whose classes are in order already."""
+    fitted = copy(learner)
+    fitted._fit_rows(rows)
+    return fitted
+
+
+def shares_of(labels: Sequence[str], y: Ints, weights: Floats) -> dict[str, float]:
+    """Return each class's share of the weight."""
+    shares = np.bincount(y, weights / weights.max(), len(labels))
+    return dict(zip(labels, (shares / shares.sum()).tolist(), strict=True))
+
+
 def record_columns(model: BaseLearner, features: Sequence[Attribute], classes: Classes) -> None:
     """Set the attributes that say what a model was trained on, which makes it count as fitted."""
     target, taken = classes.attribute, {feature.name for feature in features}
@@ -261,19 +308,36 @@ def predictions_of(model: BaseLearner, X: Floats, actual: Ints, weights: Floats)
     n_classes = len(model.classes_)
     if not overrides(type(model), "predict", "predict_proba"):
         with _within_budget(model, X):
-            return predictions_from(model, model._predict_proba(X), n_classes, actual, weights)
+            probabilities = _checked(model, model._predict_proba(X), len(X), n_classes)
+        return Predictions(actual, model._decide(probabilities), probabilities, weights)
     given = as_estimator_input(model.features_, X, hasattr(model, "feature_names_in_"))
     probabilities = _checked(model, model.predict_proba(given), len(X), n_classes)
     by_code = probabilities[:, np.argsort(model.class_codes_)]
     return Predictions(actual, _codes_of(model, model.predict(given)), by_code, weights)
 
 
-def predictions_from(
-    model: BaseLearner, answer: Any, n_classes: int, actual: Ints, weights: Floats
+def batch_predictions(
+    model: BaseLearner, batch: Batch, labels: Sequence[str], actual: Ints, weights: Floats
 ) -> Predictions:
-    """Check the probabilities that a model's private method gave, and let it decide on them."""
-    probabilities = _checked(model, answer, len(actual), n_classes)
-    return Predictions(actual, model._decide(probabilities), probabilities, weights)
+    """Return what a fresh fit for each of a batch's tasks makes of its queries."""
+    probabilities = _checked(model, model._predict_batch(batch), len(actual), len(labels))
+    if is_mode(requested_decision(model)):
+        return Predictions(actual, model._decide(probabilities), probabilities, weights)
+    cuts = batch.starts[1:-1]
+    shares = map(shares_of, repeat(labels), np.split(batch.y, cuts), np.split(batch.weights, cuts))
+    picks = map(
+        decided_by, repeat(model), np.split(probabilities, batch.query_starts[1:-1]), shares
+    )
+    return Predictions(actual, np.concatenate(list(picks)), probabilities, weights)
+
+
+def decided_by(
+    model: BaseLearner, probabilities: Floats, class_shares: dict[str, float] | None
+) -> Ints:
+    """Return the classes that a model would pick, had it learned from classes with these shares."""
+    informed = copy(model)
+    informed.class_shares_ = class_shares
+    return informed._decide(probabilities)
 
 
 def _wrapped_by(model: BaseLearner) -> BaseLearner | None:
@@ -285,16 +349,18 @@ def _wrapped_by(model: BaseLearner) -> BaseLearner | None:
 
 def _ordered_for(model: BaseLearner, rows: Observations, order: Any) -> Observations:
     if order is not None:
-        return rows.in_order(detected_order(rows) if detects(order) else order)
-    if needs_order(model):
+        rows = rows.in_order(detected_order(rows) if detects(order) else order)
+    elif needs_order(model):
         rows.classes.require_order()
+    check_decision(model, rows.classes)
     return rows
 
 
 def _learn(model: BaseLearner, rows: Observations) -> None:
     rows = rows.usable()
     with _within_budget(model, rows.X):
-        model._fit(rows.X, rows.y, rows.weights, rows.schema)
+        model._fit_rows(rows)
+    model.class_shares_ = shares_of(rows.classes.labels, rows.y, rows.weights)
     record_columns(model, rows.features, rows.classes)
 
 

@@ -27,6 +27,8 @@ BUILT_IN = "ordframe"
 """The origin of ordframe's own plugins."""
 UNPACKAGED = "this process"
 """The origin of a class that was given to `register`."""
+DECIDE = "decide"
+"""The wrapper that gives a `decision` to a learner without that parameter."""
 
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
 
@@ -44,8 +46,10 @@ class Entry:
 class Registry:
     """The classes of one kind, by name. Plugins load on first use, and classes when asked for."""
 
-    def __init__(self, kind: str, base: str) -> None:
+    def __init__(self, kind: str, base: str, plural: str = "") -> None:
         self.kind = kind
+        self.plural = plural or f"{kind}s"
+        """The word in the name of its hook."""
         self._base = base
         self._entries: dict[str, Entry] = {}
 
@@ -198,9 +202,10 @@ measures = Registry("measure", "ordframe.lsm:LSM")
 learners = Registry("learner", "ordframe.learner:BaseLearner")
 wrappers = Registry("wrapper", "ordframe.learner:BaseLearner")
 metrics = Registry("metric", "ordframe.metric:Metric")
-REGISTRIES = (measures, learners, wrappers, metrics)
+weka_classes = Registry("Weka class", "ordframe.weka.declarations:WekaClass", "weka_classes")
+REGISTRIES = (measures, learners, wrappers, metrics, weka_classes)
 
-_BY_HOOK = {f"ordframe_{registry.kind}s": registry for registry in REGISTRIES}
+_BY_HOOK = {f"ordframe_{registry.plural}": registry for registry in REGISTRIES}
 _plugins = _Plugins()
 witness_imports()  # Saved runs must know which version of a plugin's files was imported.
 
@@ -231,10 +236,22 @@ def _create_from_text(spec: str) -> Any:
     name = parse_call(innermost)[0]
     if name in wrappers.names() and name not in learners.names():
         raise UsageError(f"{name} wraps a learner. Name one, as in {innermost}:reptree.")
-    model = learners.create(innermost)
+    model = _create_layer(learners, innermost)
     for call in reversed(outer):
-        model = wrappers.create(call, learner=model)
+        model = _create_layer(wrappers, call, learner=model)
     return model
+
+
+def _create_layer(registry: Registry, call: str, **fixed: Any) -> Any:
+    """Return a learner or a wrapper. Any takes `decision`, if need be by way of a wrapper."""
+    name, arguments = parse_call(call)
+    cls = registry.get(name)
+    if "decision" not in arguments or "decision" in parameters_of(cls):
+        return instantiate(cls, name, arguments | fixed)
+    decision = arguments.pop("decision")
+    return wrappers.create(
+        DECIDE, learner=instantiate(cls, name, arguments | fixed), decision=decision
+    )
 
 
 def problems() -> list[Problem]:

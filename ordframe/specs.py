@@ -1,13 +1,24 @@
 """Model specs such as "local(k=30):reptree(max_depth=3)", and the estimators that they name."""
 
+from copy import copy
 from typing import Any
 
 from sklearn.base import clone
 
 from ordframe import registry
 from ordframe.data.classes import DETECT
+from ordframe.data.costs import Costs
+from ordframe.data.decisions import is_mode
 from ordframe.errors import UsageError
-from ordframe.learner import BaseLearner, check_all_params, layers, requested_order
+from ordframe.learner import (
+    BaseLearner,
+    check_all_params,
+    layers,
+    needs_order,
+    requested_decision,
+    requested_order,
+    uses_order,
+)
 from ordframe.parameters import format_call
 
 
@@ -27,13 +38,28 @@ def as_learner(spec: Any) -> BaseLearner:
 def detecting_model(spec: Any) -> BaseLearner:
     """Return a new estimator that, if it needs an order and names none, detects it in each fit."""
     built = model(spec)
-    uses_order = [layer.uses_order for layer in layers(built)]
-    if any(uses_order) and requested_order(built) is None:
-        parameter = "learner__" * uses_order.index(True) + "order"
-        if parameter not in built.get_params():
-            raise UsageError(f"{describe(spec)} cannot detect an order. List the classes.")
-        built.set_params(**{parameter: DETECT})
-    return built
+    if not needs_order(built) or requested_order(built) is not None:
+        return built
+    depth, layer = next(each for each in enumerate(layers(built)) if uses_order(each[1]))
+    if (parameter := "learner__" * depth + "order") in built.get_params():
+        return built.set_params(**{parameter: DETECT})
+    if layer.uses_order:
+        raise UsageError(f"{describe(spec)} cannot detect an order. List the classes.")
+    return _wrapped_to_decide(built, order=DETECT, decision=layer.decision)
+
+
+def with_decision(estimator: BaseLearner, decision: Any) -> BaseLearner:
+    """Return a model that picks its classes by `decision`, unless it was given one of its own."""
+    if is_mode(decision) or not is_mode(requested_decision(estimator)):
+        return estimator
+    if "decision" in estimator.get_params(deep=False):
+        return copy(estimator).set_params(decision=decision)
+    return _wrapped_to_decide(estimator, decision=decision)
+
+
+def _wrapped_to_decide(estimator: BaseLearner, **params: Any) -> BaseLearner:
+    wrapped: BaseLearner = registry.wrappers.create(registry.DECIDE, learner=estimator, **params)
+    return wrapped
 
 
 def describe(estimator: Any) -> str:
@@ -48,10 +74,18 @@ def describe(estimator: Any) -> str:
     return " ".join(repr(getattr(estimator, "adapted", estimator)).split())
 
 
+def plain_parameter(value: Any) -> Any:
+    """Return a range, an array or a frame of costs as lists, and anything else as it is."""
+    if hasattr(value, "columns"):
+        return Costs.of(value).as_lists()
+    if isinstance(value, range):
+        return list(value)
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def _call(name: str, estimator: BaseLearner) -> str:
     settings = {
-        key: value.tolist() if hasattr(value, "tolist") else value
-        for key, value in estimator.get_params(deep=False).items()
+        key: plain_parameter(value) for key, value in estimator.get_params(deep=False).items()
     }
     changed = {
         key: settings[key]

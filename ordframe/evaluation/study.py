@@ -17,11 +17,12 @@ from ordframe.detection.pipeline import detected_order
 from ordframe.errors import DataError, UsageError, excerpt, listing
 from ordframe.learner import (
     BaseLearner,
+    batch_predictions,
+    check_decision,
     fitted_to,
     layers,
     ordered_for,
     overrides,
-    predictions_from,
     predictions_of,
     requested_order,
 )
@@ -79,6 +80,7 @@ class Entrant:
         """Refuse a model whose order does not suit the study's classes."""
         is_detecting = detects(requested_order(model))
         own = study.rows.classes if is_detecting else ordered_for(model, study.rows).classes
+        check_decision(model, own)
         places = study.reported.places_of(own.labels)
         if (places < 0).any():
             raise UsageError(
@@ -88,6 +90,7 @@ class Entrant:
         is_batched = (
             overrides(type(layers(model)[-1]), "_predict_batch")
             and not overrides(type(model), "fit", "predict", "predict_proba")
+            and not any(map(_needs_whole_rows, layers(model)))
             and not is_detecting
         )
         return cls(model, is_batched, own.places_of(study.rows.classes.labels), places)
@@ -99,9 +102,8 @@ class Entrant:
         n_classes = len(self.places)
         if not _is_identity(self.ranks, n_classes):
             batch = batch.recoded(self.ranks, n_classes)
-        found = predictions_from(
-            self.model, self.model._predict_batch(batch), n_classes, actual, weights
-        )
+        labels = [study.reported.labels[place] for place in self.places]
+        found = batch_predictions(self.model, batch, labels, actual, weights)
         return _reported(found, self.places, len(study.reported))
 
     def fit_and_predict(
@@ -129,6 +131,11 @@ def load(data: Any, order: Any, expected: Sequence[Attribute] = ()) -> Dataset:
 def build(spec: Any, order: Any) -> BaseLearner:
     """Return a new model. For the order "detect", one that needs an order finds it in each fit."""
     return specs.detecting_model(spec) if detects(order) else specs.model(spec)
+
+
+def _needs_whole_rows(layer: BaseLearner) -> bool:
+    """Whether a model learns from names or groups, which a batch lacks."""
+    return overrides(type(layer), "_fit_rows") and not overrides(type(layer), "_predict_batch")
 
 
 def _checked_rows(data: Dataset, listed: list[Any]) -> Observations:

@@ -13,7 +13,7 @@ from sklearn.utils.validation import has_fit_parameter
 from ordframe.arrays import Floats, Ints, Schema, repeats_by_weight
 from ordframe.encoding import Encoding, Standardised
 from ordframe.errors import UsageError
-from ordframe.learner import BaseLearner, layers
+from ordframe.learner import BaseLearner, decided_by, layers
 
 _MAX_RESAMPLE_GROWTH = 10
 _HEAVIEST = 1e15  # Some classifiers square their weights in single precision.
@@ -109,7 +109,7 @@ class ScikitLearner(AdaptedLearner):
     def _decide(self, probabilities: Floats) -> Ints:
         last = self.estimator[-1] if isinstance(self.estimator, Pipeline) else None
         if isinstance(last, BaseLearner):
-            return last._decide(probabilities)
+            return decided_by(last, probabilities, self.class_shares_)
         return super()._decide(probabilities)
 
 

@@ -102,7 +102,9 @@ class FrankHallClassifier(OrdinalLearner, Decomposition):
         a `Dataset` bring their own.
     rule : How the cuts combine: "smoothed" (Weka's), "differences" (Weka's -S) or "product"
         (Kotsiantis 2006).
-    decision : "mode" predicts the likeliest class, "median" the least expected rank error.
+    decision : How `predict` picks a class. "mode" is the likeliest, and "median" has the least
+        expected rank error. "balanced" and "balanced-mode" are the median and the mode, had the
+        classes been equally common. A number is a quantile, and a matrix holds costs.
     """
 
     def __init__(
@@ -111,7 +113,7 @@ class FrankHallClassifier(OrdinalLearner, Decomposition):
         *,
         order: Any = None,
         rule: str = "smoothed",
-        decision: str = "mode",
+        decision: Any = "mode",
     ) -> None:
         self.learner = learner
         self.order = order
@@ -137,10 +139,12 @@ class OneVsAllClassifier(Decomposition):
     Parameters
     ----------
     learner : A spec such as "reptree", or any classifier with `predict_proba`.
+    decision : As for `FrankHallClassifier`.
     """
 
-    def __init__(self, learner: Any = "reptree") -> None:
+    def __init__(self, learner: Any = "reptree", *, decision: Any = "mode") -> None:
         self.learner = learner
+        self.decision = decision
 
     def _splits(self, n_classes: int) -> Ints:
         return np.eye(n_classes, dtype=np.int64)

@@ -43,6 +43,7 @@ class LocallyWeightedClassifier(BaseLearner):
     kernel : How weight falls with distance: "linear", "epanechnikov", "tricube", "inverse",
         "gaussian" or "constant".
     distance : "euclidean" or "manhattan", on columns scaled to their training range.
+    decision : As for `FrankHallClassifier`.
     """
 
     keeps_rows = True
@@ -54,11 +55,13 @@ class LocallyWeightedClassifier(BaseLearner):
         k: int | None = 50,
         kernel: str = "linear",
         distance: str = "euclidean",
+        decision: Any = "mode",
     ) -> None:
         self.learner = learner
         self.k = k
         self.kernel = kernel
         self.distance = distance
+        self.decision = decision
 
     def _local_model(self) -> BaseLearner:
         return as_learner(self.learner)
@@ -132,13 +135,12 @@ class LocalOrdinalClassifier(OrdinalLearner, LocallyWeightedClassifier):
         distance: str = "euclidean",
         order: Any = None,
         rule: str = "smoothed",
-        decision: str = "mode",
+        decision: Any = "mode",
         selection: str | None = None,
     ) -> None:
-        super().__init__(learner, k=k, kernel=kernel, distance=distance)
+        super().__init__(learner, k=k, kernel=kernel, distance=distance, decision=decision)
         self.order = order
         self.rule = rule
-        self.decision = decision
         self.selection = selection
 
     def _local_model(self) -> BaseLearner:

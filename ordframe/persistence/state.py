@@ -18,6 +18,7 @@ from ordframe import registry
 from ordframe.arrays import Schema
 from ordframe.data import Attribute
 from ordframe.data.classes import Classes
+from ordframe.data.costs import Costs
 from ordframe.encoding import Encoding, Standardised
 from ordframe.errors import DataError, UsageError
 from ordframe.learner import BaseLearner, check_all_params, learned_in, record_columns
@@ -81,6 +82,7 @@ class Writer:
             stored["state"] = self._named(model._get_state())
         if is_fitted:
             stored["class_values"] = self.value(model.classes_[np.argsort(model.class_codes_)])
+            stored["class_shares"] = self.value(model.class_shares_)
             stored["target_attribute"] = _declaration(model.target_)
             stored["n_input_columns"] = getattr(model, "n_features_in_", None)
             stored["input_columns"] = self.value(getattr(model, "feature_names_in_", None))
@@ -180,6 +182,7 @@ class Reader:
             )
             features = [Attribute(**declared) for declared in stored["features"]]
             record_columns(model, features, Classes(target, np.empty(0, np.int64), values))
+            model.class_shares_ = self.value(stored["class_shares"])
             model.n_features_in_ = stored["n_input_columns"]
             if stored["input_columns"] is not None:
                 model.feature_names_in_ = self.value(stored["input_columns"])
@@ -243,7 +246,9 @@ def restore_state(model: BaseLearner, state: dict[str, Any], version: int) -> No
 
 
 def _listed(parameter: Any) -> Any:
-    """Return an `order` that is a range or of pandas as a list."""
+    """Return an `order` that is a range or of pandas, or a frame of costs, as a list."""
+    if isinstance(parameter, pd.DataFrame):
+        return Costs.of(parameter).as_lists()
     is_list = isinstance(parameter, range | pd.Index | pd.Series | pd.api.extensions.ExtensionArray)
     return list(parameter) if is_list else parameter
 

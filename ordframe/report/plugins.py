@@ -13,7 +13,7 @@ def catalogue() -> dict[str, list[dict[str, Any]]]:
     """Return the working entries of each kind, and the problems."""
     problems = registry.problems()
     entries = {
-        f"{kind.kind}s": [_describe(entry) for entry in kind.entries() if entry.is_checked]
+        kind.plural: [_describe(entry) for entry in kind.entries() if entry.is_checked]
         for kind in registry.REGISTRIES
     }
     return entries | {"problems": [asdict(problem) for problem in problems]}

@@ -35,6 +35,9 @@ class CompiledLearner(BaseLearner):
 
     algorithm: ModuleType
 
+    def __init__(self, *, decision: Any = "mode") -> None:
+        self.decision = decision
+
     def _settings(self) -> Any:
         """Return the parameters in the form that the kernel takes."""
         return None

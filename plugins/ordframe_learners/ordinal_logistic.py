@@ -30,7 +30,7 @@ class OrdinalLogistic(OrdinalLearner):
     order, decision : As for `FrankHallClassifier`.
     """
 
-    def __init__(self, C: float = 1.0, *, order: Any = None, decision: str = "mode") -> None:
+    def __init__(self, C: float = 1.0, *, order: Any = None, decision: Any = "mode") -> None:
         self.C = C
         self.order = order
         self.decision = decision

@@ -31,6 +31,7 @@ class REPTree(CompiledLearner):
     max_depth : The most tests on any path; None for no limit (-L).
     pseudo_count : Added to each class's count in every node (-I).
     spread_pseudo_count : Divide `pseudo_count` among the classes (-R).
+    decision : As for `FrankHallClassifier`.
     """
 
     algorithm = reptree
@@ -44,6 +45,8 @@ class REPTree(CompiledLearner):
         max_depth: int | None = None,
         pseudo_count: float = 0.0,
         spread_pseudo_count: bool = False,
+        *,
+        decision: Any = "mode",
     ) -> None:
         self.min_leaf = min_leaf
         self.folds = folds
@@ -52,6 +55,7 @@ class REPTree(CompiledLearner):
         self.max_depth = max_depth
         self.pseudo_count = pseudo_count
         self.spread_pseudo_count = spread_pseudo_count
+        self.decision = decision
 
     def _check_params(self) -> None:
         check_not_negative("min_leaf", self.min_leaf)

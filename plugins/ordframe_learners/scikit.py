@@ -27,10 +27,12 @@ class Logistic(AdaptedLearner):
     Parameters
     ----------
     C : The inverse strength of the ridge penalty.
+    decision : As for `FrankHallClassifier`.
     """
 
-    def __init__(self, C: float = 1.0) -> None:
+    def __init__(self, C: float = 1.0, *, decision: Any = "mode") -> None:
         self.C = C
+        self.decision = decision
 
     def _check_params(self) -> None:
         check_positive("C", self.C)
@@ -56,6 +58,9 @@ class Logistic(AdaptedLearner):
 
 
 class _Trees(AdaptedLearner):
+    def _tree_params(self) -> dict[str, Any]:
+        return {name: value for name, value in self.get_params().items() if name != "decision"}
+
     def _learn_encoding(self, X: Floats, weights: Floats, schema: Schema) -> Standardised:
         return Standardised.learn(X, weights, schema).keeping_gaps(X)
 
@@ -70,11 +75,13 @@ class Forest(_Trees):
         max_depth: int | None = None,
         min_samples_leaf: int = 1,
         random_state: int | None = 1,
+        decision: Any = "mode",
     ) -> None:
         self.n_estimators = n_estimators
         self.max_depth = max_depth
         self.min_samples_leaf = min_samples_leaf
         self.random_state = random_state
+        self.decision = decision
 
     def _check_params(self) -> None:
         check_whole("n_estimators", self.n_estimators, 1)
@@ -83,7 +90,7 @@ class Forest(_Trees):
     def _new_estimator(self) -> Any:
         from sklearn.ensemble import RandomForestClassifier
 
-        return RandomForestClassifier(**self.get_params())
+        return RandomForestClassifier(**self._tree_params())
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
         n_jobs = thread_count() if len(X) >= _ROWS_WORTH_THREADS else 1
@@ -121,12 +128,14 @@ class Boosting(_Trees):
         max_depth: int | None = None,
         min_samples_leaf: int = 20,
         random_state: int | None = 1,
+        decision: Any = "mode",
     ) -> None:
         self.max_iter = max_iter
         self.learning_rate = learning_rate
         self.max_depth = max_depth
         self.min_samples_leaf = min_samples_leaf
         self.random_state = random_state
+        self.decision = decision
 
     @property
     def n_iter_(self) -> int:
@@ -144,7 +153,7 @@ class Boosting(_Trees):
 
         # Stopping early needs two rows of each class. Without a penalty, rare classes diverge.
         return HistGradientBoostingClassifier(
-            early_stopping=False, l2_regularization=1.0, **self.get_params()
+            early_stopping=False, l2_regularization=1.0, **self._tree_params()
         )
 
     def _kept(self, estimator: Any) -> Ensemble:

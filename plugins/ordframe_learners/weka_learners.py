@@ -41,12 +41,14 @@ class NaiveBayes(CompiledLearner):
     Parameters
     ----------
     kernel : Use kernel densities (Weka's -K).
+    decision : As for `FrankHallClassifier`.
     """
 
     algorithm = naive_bayes
 
-    def __init__(self, kernel: bool = False) -> None:
+    def __init__(self, kernel: bool = False, *, decision: Any = "mode") -> None:
         self.kernel = kernel
+        self.decision = decision
 
     def _check_params(self) -> None:
         check_flag("kernel", self.kernel)
@@ -63,14 +65,23 @@ class J48(CompiledLearner):
     confidence : Above 0 and at most 0.5; smaller values prune more (Weka's -C).
     min_leaf : The least weight in at least two branches of a split (-M).
     prune : False leaves the tree whole (-U).
+    decision : As for `FrankHallClassifier`.
     """
 
     algorithm = c45
 
-    def __init__(self, confidence: float = 0.25, min_leaf: int = 2, prune: bool = True) -> None:
+    def __init__(
+        self,
+        confidence: float = 0.25,
+        min_leaf: int = 2,
+        prune: bool = True,
+        *,
+        decision: Any = "mode",
+    ) -> None:
         self.confidence = confidence
         self.min_leaf = min_leaf
         self.prune = prune
+        self.decision = decision
 
     def _check_params(self) -> None:
         check_positive("confidence", self.confidence)

@@ -74,7 +74,7 @@ def test_a_class_in_a_file_takes_options(cli, files):
         (["accuracy"], "is a metric"),
         (["dr", "--kind", "learner"], "Unknown learner 'dr'"),
         (["dr", "--examples", 0], "Ask for 1 to"),
-        (["stump(k=3)"], "takes no options"),
+        (["dr(k=3)"], "takes no options"),
         (["nowhere.py:Gap"], "There is no file nowhere.py"),
         (["broken.py:Gap"], "No module named 'no_such_module'"),
         (["empty.py"], "defines no class"),

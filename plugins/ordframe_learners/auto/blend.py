@@ -35,7 +35,7 @@ class Auto(OrdinalLearner):
 
     booster_: RankBooster | None = None
 
-    def __init__(self, *, order: Any = None, decision: str = "mode") -> None:
+    def __init__(self, *, order: Any = None, decision: Any = "mode") -> None:
         self.order = order
         self.decision = decision
 
