@@ -1,6 +1,7 @@
 from . import registry as registry
 from . import testing as testing
 from .analysis import analyze as analyze
+from .analysis.explanation import explain as explain
 from .arrays import Batch as Batch
 from .arrays import Schema as Schema
 from .data import Dataset as Dataset
@@ -16,6 +17,7 @@ from .evaluation.single import evaluate as evaluate
 from .hookspecs import hookimpl as hookimpl
 from .learner import BaseLearner as BaseLearner
 from .lsm import LSM as LSM
+from .meta.conformal import ConformalClassifier as ConformalClassifier
 from .meta.decomposition import FrankHallClassifier as FrankHallClassifier
 from .meta.decomposition import OneVsAllClassifier as OneVsAllClassifier
 from .meta.local import LocallyWeightedClassifier as LocallyWeightedClassifier

@@ -154,6 +154,12 @@ def usable(y: Ints, weights: Floats) -> Bools:
     return (y >= 0) & (weights > 0)
 
 
+def finite_ranges(X: Floats) -> Floats:
+    """Return each column's lowest finite value and its highest, as two rows. NaN if it has none."""
+    ranges = np.array([np.fmin.reduce(X), np.fmax.reduce(X)])
+    return finite_ranges(np.where(np.isinf(X), np.nan, X)) if np.isinf(ranges).any() else ranges
+
+
 def starts_of(parts: Sequence[Any]) -> Ints:
     """Return where each part would start if they were joined, and where the last would end."""
     return np.cumsum([0, *map(len, parts)], dtype=np.int64)

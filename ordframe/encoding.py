@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints, Schema
+from ordframe.arrays import Bools, Floats, Ints, Schema, finite_ranges
 from ordframe.data import Attribute
 
 MAX_INDICATORS = 100
@@ -35,10 +35,7 @@ class Encoding:
         is_numeric = _is_numeric(schema)
         values = X[:, is_numeric]
         is_finite = np.isfinite(values)
-        lowest = values.min(axis=0, where=is_finite, initial=np.inf)
-        highest = values.max(axis=0, where=is_finite, initial=-np.inf)
-        is_empty = lowest > highest
-        lowest[is_empty] = highest[is_empty] = 0
+        lowest, highest = np.nan_to_num(finite_ranges(values))
         shares = weights / weights.sum()
         known = shares @ is_finite
         means = shares @ np.where(is_finite, values, 0) / np.where(known > 0, known, 1)

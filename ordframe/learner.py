@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from ordframe import registry
-from ordframe.arrays import Batch, Floats, Ints, Schema
+from ordframe.arrays import Batch, Bools, Floats, Ints, Schema, finite_ranges
 from ordframe.data import Attribute
 from ordframe.data.classes import Classes, detects, listed_in
 from ordframe.data.decisions import MODE, Decision, is_mode
@@ -35,7 +35,7 @@ from ordframe.runtime.threads import library_threads
 _BATCHED_METHODS = ("_fit_splits", "_predict_batch", "_predict_batch_splits")
 _SET_BY_FIT = (
     *("classes_", "class_codes_", "order_", "features_", "target_", "class_shares_"),
-    *("n_features_in_", "feature_names_in_"),
+    *("feature_ranges_", "n_features_in_", "feature_names_in_"),
 )
 
 
@@ -60,6 +60,8 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     decision: Any = MODE
     """How `predict` picks a class. A subclass offers the choice by taking this parameter."""
     class_shares_: dict[str, float] | None = None
+    feature_ranges_: Floats | None = None
+    """The lowest finite value of each feature in training, and the highest: two rows."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         """Put back the plain loops where a subclass fits or predicts in a way of its own.
@@ -86,22 +88,17 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             with library_threads():
                 order = order_of_codes(rows, y, order)
         _learn(self, _ordered_for(self, rows, order))
+        self.feature_ranges_ = finite_ranges(rows.usable().X)
         return self
 
     def predict_proba(self, X: Any) -> Floats:
         """Return each row's probabilities, with a column for each of `classes_`."""
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        rows = rows_to_predict(self, X)
-        with _within_budget(self, rows):
-            answer = _checked(self, self._predict_proba(rows), len(rows), len(self.classes_))
-        return answer[:, self.class_codes_]
+        return _own_probabilities(self, coded_rows(self, X))[:, self.class_codes_]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Return each row's class label."""
         probabilities, columns = np.asarray(self.predict_proba(X)), np.argsort(self.class_codes_)
-        labels: NDArray[Any] = self.classes_[columns[self._decide(probabilities[:, columns])]]
-        return labels
+        return labels_of(self, self._decide(probabilities[:, columns]))
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the accuracy on the labelled rows."""
@@ -162,6 +159,10 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         if is_mode(self.decision) and (inner := _wrapped_by(self)):
             return decided_by(inner, probabilities, self.class_shares_)
         return Decision.of(self.decision).pick(probabilities, self.class_shares_)
+
+    def _in_range(self, X: Floats, probabilities: Floats) -> Bools | None:
+        """Return whether each row's range has each class, if the model gives ranges."""
+        return None
 
     def _fitted(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> Self:
         """Return a fitted copy, without the cost of validating and cloning."""
@@ -241,6 +242,13 @@ def requested_decision(model: BaseLearner) -> Any:
     return next((layer.decision for layer in layers(model) if not is_mode(layer.decision)), MODE)
 
 
+def has_own_decision(model: BaseLearner) -> bool:
+    """Return whether a model was told how to decide, or has a rule of its own for it."""
+    own = (layer for layer in layers(model) if not hasattr(layer, "adapted"))
+    has_rule = any(overrides(type(layer), "_decide") for layer in own)
+    return has_rule or not is_mode(requested_decision(model))
+
+
 def check_decision(model: BaseLearner, classes: Classes) -> None:
     """Refuse a decision that does not suit these classes, or the way in which they get an order."""
     decision = Decision.of(requested_decision(model))
@@ -303,17 +311,36 @@ def record_columns(model: BaseLearner, features: Sequence[Attribute], classes: C
     model.classes_ = classes.values[model.class_codes_]
 
 
+def coded_rows(model: BaseLearner, X: Any) -> Floats:
+    """Return the argument of `predict` as the private methods take it."""
+    if not model.__sklearn_is_fitted__():
+        raise NotFittedError(f"This {type(model).__name__} is not fitted yet. Call fit first.")
+    return rows_to_predict(model, X)
+
+
+def labels_of(model: BaseLearner, codes: Ints) -> NDArray[Any]:
+    """Return positions in `target_.labels` as the values of `classes_`."""
+    labels: NDArray[Any] = model.classes_[np.argsort(model.class_codes_)[codes]]
+    return labels
+
+
+def probabilities_of(model: BaseLearner, X: Floats) -> Floats:
+    """Return a fitted model's probabilities for coded rows, with classes as in `target_.labels`."""
+    if not overrides(type(model), "predict_proba"):
+        return _own_probabilities(model, X)
+    answer = _checked(model, model.predict_proba(_as_given(model, X)), len(X), len(model.classes_))
+    return answer[:, np.argsort(model.class_codes_)]
+
+
 def predictions_of(model: BaseLearner, X: Floats, actual: Ints, weights: Floats) -> Predictions:
     """Return what a fitted model makes of coded rows, with classes as in `target_.labels`."""
-    n_classes = len(model.classes_)
-    if not overrides(type(model), "predict", "predict_proba"):
-        with _within_budget(model, X):
-            probabilities = _checked(model, model._predict_proba(X), len(X), n_classes)
-        return Predictions(actual, model._decide(probabilities), probabilities, weights)
-    given = as_estimator_input(model.features_, X, hasattr(model, "feature_names_in_"))
-    probabilities = _checked(model, model.predict_proba(given), len(X), n_classes)
-    by_code = probabilities[:, np.argsort(model.class_codes_)]
-    return Predictions(actual, _codes_of(model, model.predict(given)), by_code, weights)
+    probabilities = probabilities_of(model, X)
+    if overrides(type(model), "predict"):
+        predicted = _codes_of(model, model.predict(_as_given(model, X)))
+    else:
+        predicted = model._decide(probabilities)
+    in_range = model._in_range(X, probabilities)
+    return Predictions(actual, predicted, probabilities, weights, in_range=in_range)
 
 
 def batch_predictions(
@@ -338,6 +365,15 @@ def decided_by(
     informed = copy(model)
     informed.class_shares_ = class_shares
     return informed._decide(probabilities)
+
+
+def _own_probabilities(model: BaseLearner, X: Floats) -> Floats:
+    with _within_budget(model, X):
+        return _checked(model, model._predict_proba(X), len(X), len(model.classes_))
+
+
+def _as_given(model: BaseLearner, X: Floats) -> Any:
+    return as_estimator_input(model.features_, X, hasattr(model, "feature_names_in_"))
 
 
 def _wrapped_by(model: BaseLearner) -> BaseLearner | None:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar
@@ -25,19 +25,27 @@ class Predictions:
     probabilities: Floats
     """A column for each class, in rank order."""
     weights: Floats
+    in_range: Bools | None = field(default=None, kw_only=True)
+    """If the model gives ranges, whether each row's range has each class."""
 
     @staticmethod
     def joined(parts: Sequence["Predictions"]) -> "Predictions":
         """Put rows one after another."""
         arrays = ((each.actual, each.predicted, each.probabilities, each.weights) for each in parts)
-        return Predictions(*map(np.concatenate, zip(*arrays, strict=True)))
+        ranges = [each.in_range for each in parts if each.in_range is not None]
+        in_range = np.concatenate(ranges) if ranges else None
+        return Predictions(*map(np.concatenate, zip(*arrays, strict=True)), in_range=in_range)
 
     def __len__(self) -> int:
         return len(self.actual)
 
     def __getitem__(self, rows: slice | Ints | Bools) -> "Predictions":
         return Predictions(
-            self.actual[rows], self.predicted[rows], self.probabilities[rows], self.weights[rows]
+            self.actual[rows],
+            self.predicted[rows],
+            self.probabilities[rows],
+            self.weights[rows],
+            in_range=None if self.in_range is None else self.in_range[rows],
         )
 
     @cached_property
@@ -84,8 +92,10 @@ class Metric(ABC):
     """False lets a scorer work with classifiers that have no `predict_proba`."""
     is_row_mean: ClassVar[bool] = False
     """Whether the score is a mean over rows. If not, experiments score each run as a whole."""
-    limits: ClassVar[tuple[float, float]] = (-np.inf, np.inf)
+    limits: tuple[float, float] = (-np.inf, np.inf)
     """No score lies beyond these, and so no confidence interval does."""
+    decision: ClassVar[str] = "mode"
+    """The `decision` that models use when they are ranked by this metric."""
 
     @abstractmethod
     def score(self, predictions: Predictions) -> float:
@@ -129,6 +139,11 @@ class RowMetric(Metric):
         totals = np.bincount(fold, weights * self.per_row(predictions), n_folds)
         with np.errstate(invalid="ignore"):
             return np.asarray((totals / np.bincount(fold, weights, n_folds)) ** (1 / self.power))
+
+
+def range_ends(in_range: Bools) -> tuple[Ints, Ints]:
+    """Return the lowest and the highest class in each row's range."""
+    return in_range.argmax(axis=1), in_range.shape[1] - 1 - in_range[:, ::-1].argmax(axis=1)
 
 
 def _fold_of_row(starts: Ints) -> Ints:

@@ -13,9 +13,9 @@ from ordframe.errors import UsageError
 from ordframe.learner import (
     BaseLearner,
     check_all_params,
+    has_own_decision,
     layers,
     needs_order,
-    requested_decision,
     requested_order,
     uses_order,
 )
@@ -50,7 +50,7 @@ def detecting_model(spec: Any) -> BaseLearner:
 
 def with_decision(estimator: BaseLearner, decision: Any) -> BaseLearner:
     """Return a model that picks its classes by `decision`, unless it was given one of its own."""
-    if is_mode(decision) or not is_mode(requested_decision(estimator)):
+    if is_mode(decision) or has_own_decision(estimator):
         return estimator
     if "decision" in estimator.get_params(deep=False):
         return copy(estimator).set_params(decision=decision)

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from ordframe import registry, specs
 from ordframe.errors import UsageError
-from ordframe.learner import BaseLearner, needs_order
+from ordframe.learner import needs_order
 
 BASELINE = "zero-r"
 LOGISTIC_PAIR = ("logistic", "ordinal-logistic")
@@ -19,9 +19,9 @@ _SLOW_MODELS = ("auto", "forest", "boosting")
 
 @dataclass(frozen=True)
 class Candidates:
-    """Checked models under their specs, simplest first."""
+    """Checked specs or estimators under their names, simplest first."""
 
-    models: dict[str, BaseLearner]
+    models: dict[str, Any]
     learners: list[str]
     """Those that also appear under each wrapper."""
 
@@ -35,21 +35,25 @@ class Candidates:
         is_binary: bool,
     ) -> Self:
         """Return the usual models, less those `left_out`, with more learners and whole models."""
-        plain = _built([*_LEARNERS, *learners])
-        if ordinal := [name for name, learner in plain.items() if needs_order(learner)]:
+        plain = _checked([*_LEARNERS, *learners])
+        if ordinal := [
+            name for name, learner in plain.items() if needs_order(specs.model(learner))
+        ]:
             raise UsageError(
                 f"{ordinal[0]} uses the order itself, so it has no plain form to be tested "
                 "against. Add it with --model (in Python, models=[...])."
             )
         wrapped = {
-            f"{wrapper}:{name}": registry.wrappers.create(wrapper, learner=learner)
+            f"{wrapper}:{name}": registry.wrappers.create(wrapper, learner=specs.model(learner))
             for wrapper in (_BINARY_WRAPPERS if is_binary else _WRAPPERS)
             for name, learner in plain.items()
         }
         slow = [name for name in _SLOW_MODELS if name not in left_out]
-        whole = _built([*LOGISTIC_PAIR, *slow, *models])
-        return cls(_built([BASELINE]) | plain | wrapped | whole, list(plain))
+        whole = _checked([*LOGISTIC_PAIR, *slow, *models])
+        return cls(_checked([BASELINE]) | plain | wrapped | whole, list(plain))
 
 
-def _built(given: Sequence[Any]) -> dict[str, BaseLearner]:
-    return {specs.describe(spec): specs.model(spec) for spec in given}
+def _checked(given: Sequence[Any]) -> dict[str, Any]:
+    for spec in given:
+        specs.model(spec)
+    return {specs.describe(spec): spec for spec in given}

@@ -15,11 +15,13 @@ from ordframe.arrays import Floats
 from ordframe.data import Dataset
 from ordframe.data.classes import DETECT, detects
 from ordframe.detection import Detection
+from ordframe.evaluation.aims import Aim
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.experiment import compare
 from ordframe.evaluation.significance import TTest
 from ordframe.evaluation.study import Study
 from ordframe.learner import needs_order
+from ordframe.specs import as_learner, describe
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Contest:
     settings: Settings
     folds: Any
     """As `compare` takes them."""
+    aim: Aim
 
     @cached_property
     def classes(self) -> list[str]:
@@ -85,8 +88,9 @@ class Contest:
         accuracies, errors = table.mean("accuracy"), table.mean("mae")
         standings = [
             Standing(
-                model=name,
-                uses_order=is_ordered and needs_order(model),
+                model=name if (aimed := self.aim.spec_for(model)) is model else describe(aimed),
+                name=name,
+                uses_order=is_ordered and needs_order(as_learner(model)),
                 score=scores[name][0],
                 interval=intervals[name][0],
                 accuracy=accuracies[name][0],
@@ -118,7 +122,8 @@ class Contest:
             self.folds,
             self.settings.seed,
             order=self.ordering.for_models,
-            metrics=[self.settings.metric],
+            metric=self.aim.metric,
+            costs=self.aim.costs,
             progress=progress,
         )
 

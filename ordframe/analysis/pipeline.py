@@ -1,7 +1,8 @@
 """An analysis from end to end."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ import numpy as np
 from ordframe.analysis import effort
 from ordframe.analysis.candidates import Candidates
 from ordframe.analysis.contest import Contest, Ordering, Progress
+from ordframe.analysis.explanation import MAX_COLUMNS, Explanation, explain
 from ordframe.analysis.leaks import suspect_columns
 from ordframe.analysis.result import Analysis, Settings, Survey
 from ordframe.data import Dataset
@@ -18,6 +20,7 @@ from ordframe.data.classes import detects
 from ordframe.data.observations import Observations
 from ordframe.detection import Detection, detect
 from ordframe.errors import DataError, excerpt
+from ordframe.evaluation.aims import Aim
 from ordframe.evaluation.folds import Dealer
 from ordframe.evaluation.plugin import find_metric
 from ordframe.evaluation.study import load
@@ -31,7 +34,8 @@ def analyze(
     order: Any = None,
     learners: Sequence[Any] = (),
     models: Sequence[Any] = (),
-    metric: str = "accuracy",
+    metric: str | None = None,
+    costs: Any = None,
     runs: int = 1,
     folds: Any = None,
     max_rows: int | None = None,
@@ -46,7 +50,9 @@ def analyze(
             By default the models use the declared order, unless the data contradict it.
         learners: More learners to try, each alone and under every wrapper.
         models: More specs or estimators to rank, such as "local(k=20):j48".
-        metric: What the models are ranked and tested by.
+        metric: What the models are ranked and tested by: by default accuracy, or with `costs`
+            their mean. Models without a decision of their own use the one that suits it.
+        costs: As for `cross_validate`.
         runs: How often the ranking repeats its folds.
         folds: As for `cross_validate`. By default 10, or one for each row or group if there are
             fewer.
@@ -55,7 +61,7 @@ def analyze(
         seed: Of the resampling, the sample and the folds.
         progress: Called with the work done and its total.
     """
-    analyst = Analyst.of(data, order, learners, models, metric, runs, folds, max_rows, seed)
+    analyst = Analyst.of(data, order, learners, models, metric, runs, folds, max_rows, seed, costs)
     survey = analyst.survey(_stage(progress, 0, 10))
     ranked = analyst.ranked(survey, _stage(progress, 10, 85))
     return analyst.tested(ranked, _stage(progress, 85, 100))
@@ -71,6 +77,7 @@ class Analyst:
     candidates: Candidates
     settings: Settings
     dealer: Dealer
+    aim: Aim
 
     @classmethod
     def of(
@@ -79,11 +86,12 @@ class Analyst:
         order: Any,
         learners: Sequence[Any],
         models: Sequence[Any],
-        metric: str,
+        metric: str | None,
         runs: int,
         folds: Any,
         max_rows: int | None,
         seed: int,
+        costs: Any = None,
     ) -> Self:
         """Check the arguments of `analyze` ahead of the long work."""
         data = load(data, order).without_row_ids()
@@ -103,20 +111,21 @@ class Analyst:
         check_whole("runs", runs, 1)
         check_whole("max_rows", max_rows, folds if isinstance(folds, int) else 2)
         check_whole("seed", seed, 0)
-        find_metric(metric)
+        aim = Aim.of(metric, costs, data.coded_classes())
+        find_metric(aim.metric)
         sample = effort.sample(data, max_rows, seed)
         dealer = Dealer.of(Observations.of(sample), folds, seed)
         settings = Settings(
             order=order if order is None or detects(order) else data.classes,
             learners=list(map(describe, learners)),
             models=list(map(describe, models)),
-            metric=metric,
+            metric=aim.metric,
             runs=runs,
             folds=dealer.name or dealer.n_folds,
             max_rows=max_rows,
             seed=seed,
         )
-        return cls(data, sample, candidates, settings, dealer)
+        return cls(data, sample, candidates, settings, dealer, aim)
 
     def survey(self, progress: Progress | None) -> Survey:
         """Look for an order, and for columns that give the class away."""
@@ -148,7 +157,7 @@ class Analyst:
         contest = self._contest(found)
         table = contest.compare_all(progress)
         ranking = contest.ranking(table)
-        scores = table.results[survey.dataset, ranking[0].model]
+        scores = table.results[survey.dataset, ranking[0].name]
         return Analysis(
             **vars(survey),
             rows_compared=len(self.sample),
@@ -161,6 +170,7 @@ class Analyst:
             comparison=table,
             settings=self.settings,
             notes=self._notes(found),
+            explain_best=self._explainer(contest, ranking[0].name),
         )
 
     def tested(self, analysis: Analysis, progress: Progress | None) -> Analysis:
@@ -168,11 +178,17 @@ class Analyst:
         tests = self._contest(analysis.detection).order_tests(analysis.comparison, progress)
         return replace(analysis, order_tests=tests)
 
+    def _explainer(self, contest: Contest, name: str) -> Callable[[], Explanation] | None:
+        if len(self.sample.features) > MAX_COLUMNS:
+            return None
+        model, order = self.candidates.models[name], contest.ordering.for_models
+        return partial(explain, model, self.sample, seed=self.settings.seed, order=order)
+
     def _notes(self, found: Detection | None) -> list[str]:
         notes = self.data.notes
         if found:  # The models code their columns and treat missing values in their own ways.
             notes += [f"In detection: {note}" for note in found.notes if note not in notes]
-        notes += self.dealer.notes(Observations.of(self.sample))
+        notes += [*self.dealer.notes(Observations.of(self.sample)), *self.aim.notes]
         return notes + [
             f"{name} was not tried, since it is slow with this many columns and classes. "
             f"--model {name} adds it."
@@ -183,7 +199,7 @@ class Analyst:
     def _contest(self, found: Detection | None) -> Contest:
         ordering = Ordering.of(self.data, found, self.settings.order)
         folds = self.dealer.given or self.settings.folds
-        return Contest(self.sample, self.candidates, ordering, self.settings, folds)
+        return Contest(self.sample, self.candidates, ordering, self.settings, folds, self.aim)
 
 
 def _count_classes(data: Dataset) -> int:

@@ -1,11 +1,14 @@
 """What an analysis finds."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from ordframe.analysis.candidates import BASELINE
+from ordframe.analysis.explanation import Explanation
 from ordframe.arrays import Floats
 from ordframe.detection import Detection
 from ordframe.evaluation.comparison import Comparison
@@ -38,6 +41,9 @@ class Standing:
     """One model's place in the ranking."""
 
     model: str
+    """The spec that builds it, with the decision that suits the analysis's metric."""
+    name: str
+    """The spec without that decision, under which tables list it."""
     uses_order: bool
     score: float
     """The analysis's metric, as `Comparison.mean` gives it."""
@@ -110,6 +116,13 @@ class Analysis(Survey, Displayable):
     """The per-fold results behind `ranking`."""
     settings: Settings
     notes: list[str]
+    explain_best: Callable[[], Explanation] | None
+    """None if there are too many columns to explain."""
+
+    @cached_property
+    def explanation(self) -> Explanation | None:
+        """Which columns the best model relies on. It is worked out on first use."""
+        return self.explain_best() if self.explain_best else None
 
     @property
     def best(self) -> Standing:
@@ -121,7 +134,7 @@ class Analysis(Survey, Displayable):
         """Whether the best model is significantly better than guessing the commonest class."""
         # It was picked on these very folds, so the level is shared among all the models.
         level = SIGNIFICANCE / len(self.ranking)
-        [test] = self.comparison.t_test(self.best.model, BASELINE, self.settings.metric, level)
+        [test] = self.comparison.t_test(self.best.name, BASELINE, self.settings.metric, level)
         return test.outcome == "win"
 
     @property

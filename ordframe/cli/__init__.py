@@ -19,6 +19,7 @@ COMMANDS = {
     "detect": "detect",
     "evaluate": "evaluate",
     "compare": "compare",
+    "explain": "explain",
     "train": "model_files",
     "predict": "model_files",
     "info": "data",

@@ -10,9 +10,12 @@ import typer
 
 from ordframe.cli.options import (
     DETECT,
+    CostsFile,
     DataFile,
     DataOptions,
+    Html,
     Json,
+    Plot,
     as_item,
     folds_from,
     with_data_options,
@@ -21,7 +24,7 @@ from ordframe.cli.outputs import check_output, check_plot
 from ordframe.errors import listing
 
 if TYPE_CHECKING:
-    from ordframe.analysis import Analysis, Settings
+    from ordframe.analysis import Analysis, Settings, Standing
     from ordframe.data import Dataset
 
 
@@ -33,19 +36,16 @@ def _models(metavar: str, text: str) -> Any:
 def analyze(
     file: DataFile,
     options: DataOptions,
-    html: Annotated[
-        Path | None, typer.Option(metavar="REPORT", help="Write a self-contained HTML page.")
-    ] = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="PNG", help="Draw the result to a PNG, SVG or PDF file.")
-    ] = None,
+    html: Html = None,
+    plot: Plot = None,
     learner: Annotated[
         list[str] | None, _models("NAME", "One more learner, to try alone and under each wrapper.")
     ] = None,
     model: Annotated[list[str] | None, _models("SPEC", "One more model to rank.")] = None,
     metric: Annotated[
-        str, _models("NAME", "What to rank by; see `ordframe plugins`.")
-    ] = "accuracy",
+        str | None, _models("NAME", "What to rank by. Default: accuracy, or cost with --costs.")
+    ] = None,
+    costs: CostsFile = None,
     runs: Annotated[int, _models("N", "Cross-validations behind the ranking.")] = 1,
     folds: Annotated[str | None, _models("N|all", "In each run. Default: 10.")] = None,
     max_rows: Annotated[
@@ -59,9 +59,9 @@ def analyze(
     Example: ordframe analyze arff_samples/esl.arff --html report.html
     """
     if html:
-        check_output(html, [file])
+        check_output(html, [file, costs])
     if plot:
-        check_plot(plot, [file])
+        check_plot(plot, [file, costs])
     data = options.load(file)
 
     from ordframe.analysis.pipeline import Analyst
@@ -72,7 +72,7 @@ def analyze(
     order = DETECT if options.detects_order else data.classes if options.order else None
     dealing = None if folds is None else folds_from(folds)
     analyst = Analyst.of(
-        data, order, learner or (), model or (), metric, runs, dealing, max_rows, seed
+        data, order, learner or (), model or (), metric, runs, dealing, max_rows, seed, costs
     )
     # A closed pipe ends the command at its output, so files must be written before that.
     is_prompt = not json and (console.stdout.is_terminal or not (html or plot))
@@ -89,7 +89,8 @@ def analyze(
     if html:
         from ordframe.report.html import save_page
 
-        save_page(result, html, _repeating(file, options, result.settings))
+        with console.progress_bar("Explaining the best model"):
+            save_page(result, html, _repeating(file, options, result.settings, costs))
     if plot:
         from ordframe.report.plots import save_plot
 
@@ -100,42 +101,45 @@ def analyze(
     if not is_prompt:
         report.show_survey(result)
         report.show_ranking(result)
-    report.show_ending(result, _training(file, options, data, result))
+    report.show_ending(result, _training(file, options, data, result, costs))
 
 
-def _repeating(file: Path, options: DataOptions, settings: "Settings") -> str:
+def _repeating(file: Path, options: DataOptions, settings: "Settings", costs: Path | None) -> str:
     """Return the command that repeats a run, even if the defaults change."""
     flags = asdict(settings)
     del flags["order"]  # The data options have it as the user typed it.
     flags["learner"], flags["model"] = flags.pop("learners"), flags.pop("models")
-    return _command("analyze", file, options, flags)
+    return _command("analyze", file, options, flags | {"costs": costs})
 
 
 def _training(
-    file: Path, options: DataOptions, data: "Dataset", result: "Analysis"
+    file: Path, options: DataOptions, data: "Dataset", result: "Analysis", costs: Path | None
 ) -> dict[str, str]:
     """Return, under their titles, the commands that fit the best model to the same columns."""
     from ordframe.analysis.candidates import BASELINE
+    from ordframe.evaluation.plugin import COST
 
     used = {each.name for each in data.without_row_ids().features}
     row_ids = [each.name for each in data.features if each.name not in used]
     order = {} if result.order_source == "declared" else {"order": options.order or DETECT}
 
-    def command(model: str, ignore: Sequence[str] = (), keep: Sequence[str] = ()) -> str:
+    def command(best: "Standing", ignore: Sequence[str] = (), keep: Sequence[str] = ()) -> str:
         chosen = replace(
             options,
             ignore=[*(options.ignore or []), *map(as_item, [*row_ids, *ignore])] or None,
             keep=[*(options.keep or []), *map(as_item, keep)] or None,
         )
-        return _command("train", file, chosen, order | {"model": model, "out": "best.model"})
+        is_by_cost = result.settings.metric == COST
+        model = {"model": best.name, "costs": costs} if is_by_cost else {"model": best.model}
+        return _command("train", file, chosen, order | model | {"out": "best.model"})
 
     suspects, fair, commands = result.suspect_columns, result.best_without_suspects, {}
     title = "To fit the best model to all rows, and save it"
-    if fair and fair.model != BASELINE:
-        commands[f"{title}, without {listing(suspects)}"] = command(fair.model, ignore=suspects)
+    if fair and fair.name != BASELINE:
+        commands[f"{title}, without {listing(suspects)}"] = command(fair, ignore=suspects)
     if result.beats_guessing:
         title += f", with {listing(suspects)}" if suspects else ""
-        commands[title] = command(result.best.model, keep=suspects)
+        commands[title] = command(result.best, keep=suspects)
     return commands
 
 
@@ -144,6 +148,6 @@ def _command(name: str, file: Path, options: DataOptions, flags: dict[str, Any])
     changed = {flag: value for flag, value in asdict(options).items() if value != defaults[flag]}
     words = ["ordframe", name, str(file)]
     for flag, value in (changed | flags).items():
-        for each in value if isinstance(value, list) else [value]:
+        for each in value if isinstance(value, list) else [] if value is None else [value]:
             words += [f"--{flag.replace('_', '-')}", str(each)]
     return shlex.join(words)

@@ -9,7 +9,15 @@ from typing import Annotated
 
 import typer
 
-from ordframe.cli.options import DETECT, DataOptions, Json, folds_from, with_data_options
+from ordframe.cli.options import (
+    DETECT,
+    CostsFile,
+    DataOptions,
+    Json,
+    Plot,
+    folds_from,
+    with_data_options,
+)
 from ordframe.cli.outputs import check_output, check_plot
 from ordframe.errors import UsageError, unknown_name
 
@@ -33,8 +41,12 @@ def compare(
     ] = "10",
     seed: Annotated[int, typer.Option(metavar="N", help="Of the first run; each adds 1.")] = 1,
     metric: Annotated[
-        str, typer.Option(metavar="NAME", help="What to compare; see `ordframe plugins`.")
-    ] = "accuracy",
+        str | None,
+        typer.Option(
+            metavar="NAME", help="What to compare. Default: accuracy, or cost with --costs."
+        ),
+    ] = None,
+    costs: CostsFile = None,
     baseline: Annotated[
         str | None, typer.Option(metavar="SPEC", help="The model to beat. Default: the first.")
     ] = None,
@@ -50,9 +62,7 @@ def compare(
             "or all five into a folder.",
         ),
     ] = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="PNG", help="Draw the result to a PNG, SVG or PDF file.")
-    ] = None,
+    plot: Plot = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
@@ -72,6 +82,7 @@ def compare(
     Example: ordframe compare arff_samples/lev.arff --model stump --model local:stump
     """
     from ordframe.evaluation import experiment
+    from ordframe.evaluation.aims import metric_for
     from ordframe.evaluation.cache import default_folder
     from ordframe.evaluation.comparison import check_level
     from ordframe.report import comparison as results
@@ -89,9 +100,10 @@ def compare(
     for given in out or ():
         is_folder = given.expanduser().is_dir()
         for path in results.paths_for(given) if is_folder else [given]:
-            check_output(path, files)
+            check_output(path, [*files, costs])
     if plot:
-        check_plot(plot, files)
+        check_plot(plot, [*files, costs])
+    metric = metric_for(metric, costs)
     datasets = [options.load(file) for file in files]
     cache = None if no_cache else cache or default_folder()
     with _telling_how_to_resume(cache), console.progress_bar("Comparing") as progress:
@@ -102,7 +114,8 @@ def compare(
             folds_from(folds),
             seed,
             order=DETECT if options.detects_order else None,
-            metrics=[metric],
+            metric=metric,
+            costs=costs,
             cache=cache,
             scheduler=scheduler,
             progress=progress,

@@ -5,7 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
-from ordframe.cli.options import DETECT, DataFile, DataOptions, Json, folds_from, with_data_options
+from ordframe.cli.options import (
+    DETECT,
+    CostsFile,
+    DataFile,
+    DataOptions,
+    Json,
+    folds_from,
+    with_data_options,
+)
 from ordframe.cli.outputs import check_csv, check_plot
 from ordframe.errors import DataError, UsageError
 
@@ -28,6 +36,7 @@ def evaluate(
     metric: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Also report a plugin's metric.")
     ] = None,
+    costs: CostsFile = None,
     predictions: Annotated[
         Path | None, typer.Option(metavar="CSV", help="Write each row's prediction to this file.")
     ] = None,
@@ -42,6 +51,7 @@ def evaluate(
     """
     from ordframe.data.spreadsheet_text import write_csv
     from ordframe.evaluation import single
+    from ordframe.evaluation.aims import metric_for
     from ordframe.evaluation.plugin import find_metric
     from ordframe.report import console
     from ordframe.report.evaluation import prediction_rows, show
@@ -51,18 +61,20 @@ def evaluate(
     if test and dealing:
         raise UsageError("--test replaces the folds. Leave out --folds and --seed, or --test.")
     for name in metric or ():
-        find_metric(name)
+        find_metric(metric_for(name, costs))
     if predictions:
-        check_csv(predictions, [file, test or file])
+        check_csv(predictions, [file, test, costs])
     if plot:
-        check_plot(plot, [file, test or file])
+        check_plot(plot, [file, test, costs])
     data, order = options.load(file), DETECT if options.detects_order else None
     with console.progress_bar("Evaluating") as progress:
         if test:
             held_out = options.load_held_out(test, data)
-            result = single.evaluate(model, data, held_out, order=order)
+            result = single.evaluate(model, data, held_out, order=order, costs=costs)
         else:
-            result = single.cross_validate(model, data, order=order, progress=progress, **dealing)
+            result = single.cross_validate(
+                model, data, order=order, costs=costs, progress=progress, **dealing
+            )
     if not (result.n_scored or predictions):
         raise DataError(
             f"No row of {test} has a class in the column {data.target.name!r}. "

@@ -7,10 +7,12 @@ import typer
 
 from ordframe.cli.options import (
     DETECT,
+    CostsFile,
     DataFile,
     DataOptions,
     Json,
     TableOptions,
+    all_items,
     with_data_options,
 )
 from ordframe.cli.outputs import check_csv, check_output
@@ -24,6 +26,7 @@ def train(
     model: Annotated[
         str, typer.Option(metavar="SPEC", help="LEARNER, WRAPPER:LEARNER or a Weka scheme.")
     ] = "auto",
+    costs: CostsFile = None,
     json: Json = False,
 ) -> None:
     """Fit a model to all rows, and save it for `ordframe predict`.
@@ -31,18 +34,24 @@ def train(
     Example: ordframe train arff_samples/mixed.arff --model frank-hall:reptree --out rating.model
     """
     from ordframe import persistence
+    from ordframe.evaluation.aims import Aim
     from ordframe.evaluation.study import build
     from ordframe.learner import layers
     from ordframe.report import console
     from ordframe.report.model_files import show_saved
 
-    check_output(out, [file])
-    learner = build(model, DETECT if options.detects_order else None)
+    check_output(out, [file, costs])
+    order = DETECT if options.detects_order else None
+    learner = build(model, order)
     data = options.load(file)
+    notes = data.notes
+    if costs:
+        aim = Aim.of(None, costs, data.coded_classes())
+        learner = build(aim.spec_for(model), order)
+        notes += aim.notes
     with console.progress_bar("Training"):
         learner.fit(data)
     persistence.save(learner, out)
-    notes = data.notes
     if any(layer.keeps_rows for layer in layers(learner)):
         notes.append("The model file holds the training rows. Share it only as you would the data.")
     saved = {**persistence.summary(learner), "out": str(out), "notes": notes}
@@ -60,6 +69,10 @@ def predict(
     out: Annotated[
         Path | None, typer.Option(metavar="CSV", help="Write to this file instead of printing.")
     ] = None,
+    carry: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Columns to copy into the output, such as an ID."),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Apply a saved model to new rows, whose columns and labels are matched by name.
@@ -69,8 +82,10 @@ def predict(
     from ordframe import persistence
     from ordframe.data.spreadsheet_text import write_csv
     from ordframe.evaluation.single import apply_model
+    from ordframe.evaluation.strange_rows import StrangeRows
     from ordframe.report import console
     from ordframe.report.model_files import (
+        carried_columns,
         predicted_rows,
         predicted_values,
         show_notes,
@@ -81,12 +96,14 @@ def predict(
         check_csv(out, [model, file])
     fitted = persistence.load(model)
     data = options.read(file, expected=fitted.features_)
+    carried = carried_columns(data, all_items(carry))
     with console.progress_bar("Predicting"):
-        result = apply_model(fitted, data, labelled=False)
-    show_notes(result.notes)
+        rows = data.aligned_to(fitted.features_, fitted.target_, labelled=False)
+        result, strange = apply_model(fitted, rows), StrangeRows.of(fitted, rows.X)
+    show_notes([*result.notes, *strange.notes])
     if out:
-        write_csv(out, predicted_rows(result))
+        write_csv(out, predicted_rows(result, carried))
     if json:
-        console.print_json(predicted_values(result))
+        console.print_json(predicted_values(result, carried, strange))
     elif not out:
-        show_predictions(result)
+        show_predictions(predicted_rows(result, carried))

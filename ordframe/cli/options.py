@@ -29,6 +29,19 @@ DataFile = Annotated[
     typer.Argument(metavar="FILE", help="An ARFF, CSV, TSV, Parquet, Excel, SPSS or Stata file."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+Html = Annotated[
+    Path | None, typer.Option(metavar="REPORT", help="Write a self-contained HTML page.")
+]
+Plot = Annotated[
+    Path | None, typer.Option(metavar="PNG", help="Draw the result to a PNG, SVG or PDF file.")
+]
+CostsFile = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="What each mistake costs: a row for each actual class, a column for each predicted.",
+    ),
+]
 
 
 def _data(name: str, metavar: str, text: str, panel: str = "Data") -> Any:
@@ -69,7 +82,7 @@ class TableOptions:
             decimal=self.decimal,
             header=self.header,
             sheet=self.sheet,
-            nominal=_all_items(self.nominal),
+            nominal=all_items(self.nominal),
             **choices,
         )
 
@@ -123,8 +136,8 @@ class DataOptions(TableOptions):
             order=None if self.order is None or self.detects_order else items(self.order),
             bins=self.bins,
             binning=self.binning,
-            ignore=_all_items(self.ignore),
-            keep=_all_items(self.keep),
+            ignore=all_items(self.ignore),
+            keep=all_items(self.keep),
             ranked=_rankings(self.ranked or []),
             missing=_codes(self.missing or []),
             group=self.group,
@@ -191,7 +204,8 @@ def as_item(text: str) -> str:
     return text if items(text) == [text] else '"{}"'.format(text.replace('"', '""'))
 
 
-def _all_items(texts: Iterable[str] | None) -> list[str]:
+def all_items(texts: Iterable[str] | None) -> list[str]:
+    """Return the items of an option that may be given several times."""
     return [item for text in texts or () for item in items(text)]
 
 

@@ -1,7 +1,7 @@
 """The declaration of one column."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from shlex import quote
 from typing import Literal
 
@@ -62,6 +62,22 @@ def schema_of(features: Sequence[Attribute], n_classes: int) -> Schema:
         is_date=np.array([each.type == "date" for each in features], dtype=bool),
         is_ranked=np.array([each.is_ranked for each in features], dtype=bool),
     )
+
+
+def attributes_of(schema: Schema) -> list[Attribute]:
+    """Undo `schema_of`, with the names of a bare array's columns and numbers for labels."""
+    return [
+        replace(
+            each,
+            type="nominal" if n_labels else "date" if schema.is_date[at] else "numeric",
+            labels=list(map(str, range(n_labels))),
+            weight=float(schema.column_weights[at]),
+            is_ranked=bool(schema.is_ranked[at]),
+        )
+        for at, (each, n_labels) in enumerate(
+            zip(numbered(len(schema.n_labels)), schema.n_labels, strict=True)
+        )
+    ]
 
 
 def numbered(width: int) -> list[Attribute]:

@@ -8,8 +8,9 @@ from typing import Any, Self
 import numpy as np
 
 from ordframe.arrays import Floats
+from ordframe.data.attribute import Attribute
 from ordframe.data.labels import label_text, places_in
-from ordframe.errors import UsageError, listing
+from ordframe.errors import UsageError, excerpt, listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,8 @@ class Costs:
     @classmethod
     def of(cls, given: Any) -> Self:
         """Take a list of rows, which a row of class names may head, an array, or a DataFrame."""
+        if isinstance(given, cls):
+            return given
         if hasattr(given, "columns"):
             return cls._of_frame(given)
         try:
@@ -39,9 +42,11 @@ class Costs:
 
     @classmethod
     def _of_frame(cls, frame: Any) -> Self:
-        return cls.of(frame.to_numpy()).named(
-            list(map(label_text, frame.index)), list(map(label_text, frame.columns))
-        )
+        costs = cls.of(frame.to_numpy())
+        # pandas numbers from 0 whatever was given no names.
+        axes = getattr(frame, "index", frame.columns), frame.columns
+        names = [list(map(label_text, each)) for each in axes if not hasattr(each, "step")]
+        return costs.named(names[0], names[-1]) if names else costs
 
     def named(self, actual: Sequence[str], predicted: Sequence[str]) -> Self:
         """Return the costs whose rows and columns have these names, which may differ in order."""
@@ -52,6 +57,24 @@ class Costs:
                 f"({listing(predicted)}) must name the same classes, each once."
             )
         return type(self)(self.matrix[:, columns], list(actual))
+
+    def for_classes(self, target: Attribute) -> Self:
+        """Return the costs under a target's labels, which need an order if the costs have none."""
+        if self.labels is None and not target.has_order:
+            raise UsageError(
+                f"The costs name no classes, and {listing(target.labels)} have no order. Put "
+                "their names above the costs, or list them from lowest to highest with --order."
+            )
+        return type(self)(self.among(target.labels), list(target.labels))
+
+    def reading(self) -> str:
+        """Return a sentence by which the user can tell that rows and columns are not swapped."""
+        names = self.labels or range(1, len(self.matrix) + 1)
+        row, column = divmod(int(self.matrix.argmax()), len(self.matrix))
+        return (
+            f"The dearest mistake is to predict {excerpt(str(names[column]))} for a row that is "
+            f"{excerpt(str(names[row]))}. It costs {self.matrix[row, column]:g}."
+        )
 
     def as_lists(self) -> list[list[Any]]:
         """Return the form that a spec or a model file can hold, and that `of` reads."""

@@ -23,6 +23,8 @@ class Decision:
 
     quantile: float | None = None
     costs: Costs | None = None
+    forgives_neighbours: bool = False
+    """Whether a class that is one rank away counts as right."""
     is_balanced: bool = False
     """Whether it acts as if the classes had been equally common in training."""
 
@@ -42,19 +44,24 @@ class Decision:
 
     @property
     def uses_order(self) -> bool:
-        return self.quantile is not None or self.uses_direction
+        goes_by_place = self.costs is not None and self.costs.labels is None
+        return self.quantile is not None or self.forgives_neighbours or goes_by_place
 
     @property
     def uses_direction(self) -> bool:
         """Whether it matters which end of the order is the high one."""
         if self.costs is None:
             return self.quantile not in (None, 0.5)
-        return self.costs.labels is None
+        matrix = self.costs.matrix
+        return self.costs.labels is None and bool((matrix != matrix[::-1, ::-1]).any())
 
     def pick(self, probabilities: Floats, class_shares: Mapping[str, float] | None) -> Ints:
         """Return each row's class. `class_shares` are those of training, in the columns' order."""
         if self.is_balanced:
             probabilities = _balanced(probabilities, class_shares)
+        if self.forgives_neighbours:
+            ranks = np.arange(probabilities.shape[1])
+            probabilities = probabilities @ (abs(ranks - ranks[:, np.newaxis]) <= 1)
         if self.quantile is not None:
             is_chosen = probabilities.cumsum(axis=1) >= self.quantile - _ROUNDING
         elif self.costs is not None:
@@ -72,6 +79,7 @@ _NAMED: dict[str, dict[str, Any]] = {
     "median": {"quantile": 0.5},
     "balanced": {"quantile": 0.5, "is_balanced": True},
     "balanced-mode": {"is_balanced": True},
+    "within-one": {"forgives_neighbours": True},
 }
 
 

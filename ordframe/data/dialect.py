@@ -42,6 +42,8 @@ class Dialect:
     """By column, the codes for a missing value. Those under None hold for every column."""
     keeps_numbers: bool = False
     """Whether every numeric column is a feature, even one that looks like an ID."""
+    is_verbatim: bool = False
+    """Whether every cell stays text, with the names of the columns as the first row."""
 
     @classmethod
     def of(

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from ordframe.arrays import Bools, Floats, Ints, Schema, usable
-from ordframe.data.attribute import Attribute, left_out_notes, numbered, schema_of
+from ordframe.data.attribute import Attribute, attributes_of, left_out_notes, numbered, schema_of
 from ordframe.data.classes import MAX_CLASSES, Classes
 from ordframe.data.columns import is_frame
 from ordframe.data.dataset import Dataset
@@ -66,6 +66,12 @@ class Observations:
                 "or name another column with --target."
             )
         return rows
+
+    @classmethod
+    def of_codes(cls, X: Floats, y: Ints, weights: Floats, schema: Schema) -> Self:
+        """Return what `_fit` takes as rows, with numbers for the names that are not known there."""
+        target = Attribute("class", "nominal", list(map(str, range(schema.n_classes))))
+        return cls(attributes_of(schema), X, Classes(target, y), weights, schema)
 
     def __len__(self) -> int:
         return len(self.X)

@@ -14,6 +14,7 @@ from ordframe.evaluation.fold_scores import Design, FoldScores
 from ordframe.evaluation.intervals import TestedRows
 from ordframe.evaluation.plugin import find_metric
 from ordframe.evaluation.significance import Estimate, Ranking, TTest, ranking, t_test
+from ordframe.metric import Metric
 from ordframe.runtime.display import Displayable
 
 _ROUNDING = 1e-14
@@ -48,6 +49,8 @@ class Comparison(Displayable):
     results: Mapping[tuple[str, str], FoldScores]
     """By data set and model, for the pairs that did not fail."""
     failures: tuple[Failure, ...]
+    costs: tuple[Floats | None, ...]
+    """For each data set, the matrix behind the metric `cost`."""
     notes: tuple[str, ...] = ()
     """Sentences for the user on what was set aside or decided."""
     _scores: dict[str, Floats] = field(default_factory=dict, init=False)
@@ -83,12 +86,11 @@ class Comparison(Displayable):
         None is narrower than the number of rows allows, however well the folds agree.
         """
         check_level("confidence", confidence)
-        found = find_metric(metric)
 
         def widened(dataset: str, model: str, estimate: Estimate) -> tuple[float, float]:
             if np.isnan(estimate.mean):
                 return np.nan, np.nan
-            rows = self._tested_rows(dataset, model)
+            rows, found = self._tested_rows(dataset, model), self._metric(metric, dataset)
             ends = [
                 *estimate.interval(confidence),
                 *rows.interval(found, estimate.mean, confidence),
@@ -119,9 +121,10 @@ class Comparison(Displayable):
         own, other = self._per_fold(metric, model), self._per_fold(metric, baseline)
         # Equivalent models may differ by rounding alone, and steadily enough to seem significant.
         differences = np.where(np.isclose(own, other, rtol=1e-12, atol=1e-14), 0.0, own - other)
-        found, tests = find_metric(metric), []
+        tests = []
         estimates = map(Design.estimate, self.designs, differences)
         for dataset, estimate in zip(self.datasets, estimates, strict=True):
+            found = self._metric(metric, dataset)
             test = t_test(
                 estimate, higher_is_better=found.higher_is_better, significance=significance
             )
@@ -182,6 +185,10 @@ class Comparison(Displayable):
             f"{self.runs} x {self.folds} folds>"
         )
 
+    def _metric(self, name: str, dataset: str) -> Metric:
+        costs = self.costs[self.datasets.index(dataset)]
+        return find_metric(name, has_order=any(self.has_order), costs=costs)
+
     def _complete_means(self, metric: str) -> Floats:
         """Return means as [data set, model]. A model with no score at all spoils no data set."""
         means = np.array(list(self.mean(metric).values())).T
@@ -203,10 +210,10 @@ class Comparison(Displayable):
 
 def _tabulated(table: Comparison, name: str, *, by_run: bool) -> Floats:
     """Return a metric's figures as [data set, model, fold], NaN where there are none."""
-    metric = find_metric(name, has_order=any(table.has_order))
+    metrics = {dataset: table._metric(name, dataset) for dataset in table.datasets}
     scores = np.full((len(table.datasets), len(table.models), table.runs * table.folds), np.nan)
     for (dataset, model), result in table.results.items():
-        row = table.datasets.index(dataset)
+        row, metric = table.datasets.index(dataset), metrics[dataset]
         if table.has_order[row] or not metric.uses_order:
             scores[row, table.models.index(model)] = (
                 result.pooled(name, metric, table.designs[row], table.runs)

@@ -39,6 +39,8 @@ def compare(
     seed: int = 1,
     *,
     order: Any = None,
+    metric: str | None = None,
+    costs: Any = None,
     metrics: Sequence[str] = (),
     cache: FilePath | None = None,
     scheduler: str | None = None,
@@ -47,18 +49,19 @@ def compare(
     """Cross-validate each model on each data set `runs` times, as Weka's Experimenter does.
 
     `models` holds specs or estimators, and `datasets` holds `Dataset`s or paths. Either may be a
-    dictionary from names of your choice. `folds` and `order` are as for `cross_validate`; "all" or
-    a splitter makes one run. Every built-in metric is available afterwards; name a plugin's in
-    `metrics`.
+    dictionary from names of your choice. `folds`, `order` and `costs` are as for `cross_validate`;
+    "all" or a splitter makes one run. Models without a decision of their own use the one that suits
+    `metric`. Every built-in metric is available afterwards; name a plugin's in `metrics`.
 
     Finished runs are kept in the folder `cache`, and are reused while the data, the model and
     their code stay the same. `scheduler` is the address of a Dask scheduler. A model that fails on
     a data set is listed in the result's `failures`, and the others finish.
     """
     check_whole("runs", runs, 1)
-    learners = {name: build(m, order) for name, m in _named("model", models, describe).items()}
+    specs = _named("model", models, describe)
+    learners = [build(spec, order) for spec in specs.values()]
     studies = [
-        Study.of(replace(data, source_name=name), list(learners.values()), order)
+        Study.of(replace(data, source_name=name), learners, order, metric, costs)
         for name, data in _loaded(datasets, order).items()
     ]
     dealers = {study: Dealer.of(study.rows, folds, seed) for study in studies}
@@ -66,19 +69,21 @@ def compare(
     runs = runs if dealers[studies[0]].is_repeatable else 1
     for study in studies:
         _check_size(study, runs, n_folds)
-    measured = _measured(metrics, has_order=any(study.reported.has_order for study in studies))
+    asked = [*_several(metrics), *filter(None, [metric])]
+    measured = _measured(asked, has_order=any(study.reported.has_order for study in studies))
     seeds = range(seed, seed + runs)
     saved = None if cache is None else Cache(cache, dealers, measured)
     ledger = _Ledger(seeds, n_folds, len(studies) * len(learners) * runs, saved, progress)
     work = []
     for study in studies:
-        for each_seed, entrants in ledger.enter(study, learners):
+        aimed = {name: study.model_for(spec, order) for name, spec in specs.items()}
+        for each_seed, entrants in ledger.enter(study, aimed):
             keep = partial(_scored, measured, ledger.code_of(study, entrants))
             work.append((study, Job(entrants, dealers[study], each_seed, keep, True)))
     if saved and ledger.n_reused:
         _log.info("Reusing %d of %d runs from %s.", ledger.n_reused, ledger.n_runs, saved.folder)
     run_jobs(work, ledger.record, scheduler)
-    return _comparison(dealers, tuple(learners), ledger)
+    return _comparison(dealers, tuple(specs), ledger)
 
 
 class _Part(NamedTuple):
@@ -227,7 +232,7 @@ def _check_size(study: Study, runs: int, n_folds: int) -> None:
 def _measured(extra: Sequence[str], *, has_order: bool) -> dict[str, Metric]:
     """Return the metrics that cannot be had from the confusion matrices afterwards."""
     metrics = {name: find_metric(name) for name in BUILT_IN}
-    metrics |= {name: find_metric(name, has_order=has_order) for name in _several(extra)}
+    metrics |= {name: find_metric(name, has_order=has_order) for name in extra}
     return {name: each for name, each in metrics.items() if not isinstance(each, ConfusionMetric)}
 
 
@@ -241,6 +246,11 @@ def _comparison(
         raise UsageError(str(failures[0]))
     for failure in failures:
         _log.warning("%s", failure)
+    notes = [
+        f"{study.rows.name}: {note}"
+        for study, dealer in dealers.items()
+        for note in (*study.rows.notes, *dealer.notes(study.rows))
+    ]
     return Comparison(
         models=models,
         datasets=tuple(study.rows.name for study in studies),
@@ -255,9 +265,6 @@ def _comparison(
             if key not in ledger.failures
         },
         failures=failures,
-        notes=tuple(
-            f"{study.rows.name}: {note}"
-            for study, dealer in dealers.items()
-            for note in (*study.rows.notes, *dealer.notes(study.rows))
-        ),
+        costs=tuple(study.costs for study in studies),
+        notes=tuple(dict.fromkeys([*notes, *(n for study in studies for n in study.aim.notes)])),
     )

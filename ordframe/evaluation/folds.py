@@ -1,5 +1,6 @@
 """Who trains and who is tested: Weka's folds row for row, whole groups, or a splitter's folds."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -91,6 +92,18 @@ class Dealer:
                 "that group is tested. Add groups, or merge the class with a neighbour."
             )
         return notes
+
+
+def held_out_parts(rows: Observations, n_folds: int, seed: int, enough: int) -> list[Fold]:
+    """Return the first folds, as many as it takes to test `enough` rows or groups.
+
+    There are fewer folds if the rows or groups are too few, and none if there is only one.
+    """
+    n_folds = min(n_folds, rows.n_independent)
+    if n_folds < 2:
+        return []
+    n_needed = math.ceil(n_folds * enough / rows.n_independent)
+    return list(Dealer.of(rows, n_folds, seed).deal(rows, seed)[:n_needed])
 
 
 def _checked_count(rows: Observations, n_folds: int) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import betaincinv, ndtri
 
 from ordframe.arrays import Floats
-from ordframe.evaluation.metrics import MAE, MaximumMAE, MinimumSensitivity
+from ordframe.evaluation.metrics import MAE, Cost, MaximumMAE, MinimumSensitivity
 from ordframe.metric import Metric, Predictions, RowMetric
 
 # Each row also trains the models that the others test. In simulations with unstable learners, that
@@ -28,7 +28,7 @@ class TestedRows:
         """Return the narrowest confidence interval that these rows can justify."""
         tail = (1 - confidence) / 2
         ends = [*self._bounds_from_counts(metric, score, tail)]
-        if self.n_groups or not ends or isinstance(metric, MAE):
+        if self.n_groups or not ends or isinstance(metric, MAE | Cost):
             power = metric.power if isinstance(metric, RowMetric) else 1
             unseen, extremes = self._unseen_share(metric, tail), self._extremes(metric)
             ends += list(((1 - unseen) * score**power + unseen * extremes**power) ** (1 / power))
@@ -51,9 +51,9 @@ class TestedRows:
         if metric.is_row_mean and metric.limits == (0, 1):
             right, wrong = _least_share(np.array([score, 1 - score]), self._size(), tail)
             return float(right), float(1 - wrong)
-        if isinstance(metric, MAE) and metric.is_row_mean:
+        if isinstance(metric, MAE | Cost) and metric.is_row_mean:
             # Stratified folds hide how the classes' shares vary from one sample to the next.
-            margin = float(_margin(self._distance_variance(), self._size(), tail))
+            margin = float(_margin(self._variance(metric), self._size(), tail))
             return score - margin, score + margin
         return ()
 
@@ -67,17 +67,18 @@ class TestedRows:
 
     def _extremes(self, metric: Metric) -> Floats:
         """Return the scores of rows that are all right, and all as wrong as can be."""
+        if isinstance(metric, Cost):
+            return np.array(metric.limits)
         ranks = np.arange(len(self.confusion))
         farthest = np.where(ranks < len(ranks) / 2, ranks[-1], 0)
         certain, weights = np.eye(len(ranks)), np.ones(len(ranks))
         cases = (Predictions(ranks, each, certain[each], weights) for each in (ranks, farthest))
         return np.array([metric.score(case) for case in cases], dtype=float)
 
-    def _distance_variance(self) -> float:
-        actual, predicted = np.nonzero(self.confusion)
-        distances, shares = abs(actual - predicted), self.confusion[actual, predicted]
-        mean = np.average(distances, weights=shares)
-        return float(np.average((distances - mean) ** 2, weights=shares))
+    def _variance(self, metric: MAE | Cost) -> float:
+        costs = metric.per_cell(self.confusion[np.newaxis])
+        mean = np.average(costs, weights=self.confusion)
+        return float(np.average((costs - mean) ** 2, weights=self.confusion))
 
     def _size(self) -> float:
         """Return Kish's effective number of rows, which is their number if weights are equal."""

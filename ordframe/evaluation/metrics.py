@@ -7,6 +7,8 @@ from scipy.stats import weightedtau
 from sklearn.metrics import cohen_kappa_score
 
 from ordframe.arrays import Floats, Ints
+from ordframe.errors import UsageError
+from ordframe.evaluation.plugin import NO_COSTS
 from ordframe.metric import ConfusionMetric, Predictions, RowMetric
 
 
@@ -37,6 +39,7 @@ class MinimumSensitivity(ConfusionMetric):
     """The lowest recall among the classes that have test rows."""
 
     limits = (0, 1)
+    decision = "balanced-mode"
 
     def from_confusions(self, confusions: Floats) -> Floats:
         recalls = _mean_per_class(_distances(confusions) == 0, confusions)
@@ -50,15 +53,20 @@ class MAE(ConfusionMetric):
     uses_order = True
     is_row_mean = True
     limits = (0, np.inf)
+    decision = "median"
+
+    def per_cell(self, confusions: Floats) -> Floats:
+        return _distances(confusions).astype(np.float64)
 
     def from_confusions(self, confusions: Floats) -> Floats:
-        return _mean_over_rows(_distances(confusions), confusions)
+        return _mean_over_rows(self.per_cell(confusions), confusions)
 
 
 class AverageMAE(MAE):
     """The rank MAE of each class that has test rows, averaged: rare classes count in full."""
 
     is_row_mean = False
+    decision = "balanced"
 
     def from_confusions(self, confusions: Floats) -> Floats:
         return np.asarray(np.nanmean(_mean_per_class(_distances(confusions), confusions), axis=1))
@@ -68,6 +76,7 @@ class MaximumMAE(MAE):
     """The rank MAE of the worst class."""
 
     is_row_mean = False
+    decision = "balanced"
 
     def from_confusions(self, confusions: Floats) -> Floats:
         return np.asarray(np.nanmax(_mean_per_class(_distances(confusions), confusions), axis=1))
@@ -79,9 +88,31 @@ class OffByOneAccuracy(ConfusionMetric):
     uses_order = True
     is_row_mean = True
     limits = (0, 1)
+    decision = "within-one"
 
     def from_confusions(self, confusions: Floats) -> Floats:
         return _mean_over_rows(_distances(confusions) <= 1, confusions)
+
+
+class Cost(ConfusionMetric):
+    """The mean cost of a prediction, by the matrix that `--costs` gives."""
+
+    higher_is_better = False
+    is_row_mean = True
+
+    costs: Floats | None = None
+
+    def use(self, costs: Floats) -> None:
+        """Take the matrix, in the order of the classes that are to be scored."""
+        self.costs, self.limits = costs, (costs.min(), costs.max())
+
+    def per_cell(self, confusions: Floats) -> Floats:
+        if self.costs is None:
+            raise UsageError(NO_COSTS)
+        return self.costs
+
+    def from_confusions(self, confusions: Floats) -> Floats:
+        return _mean_over_rows(self.per_cell(confusions), confusions)
 
 
 class LinearKappa(ConfusionMetric):
@@ -89,6 +120,7 @@ class LinearKappa(ConfusionMetric):
 
     uses_order = True
     limits = (-1, 1)
+    decision = "median"
     costs: ClassVar[str] = "linear"
 
     def from_confusions(self, confusions: Floats) -> Floats:
@@ -116,6 +148,7 @@ class KendallTau(ConfusionMetric):
 
     uses_order = True
     limits = (-1, 1)
+    decision = "median"
 
     def from_confusions(self, confusions: Floats) -> Floats:
         return np.array([self._correlation(*_cells(each)) for each in _moderate(confusions)])
@@ -133,6 +166,7 @@ class SpearmanRho(ConfusionMetric):
 
     uses_order = True
     limits = (-1, 1)
+    decision = "median"
 
     def from_confusions(self, confusions: Floats) -> Floats:
         # SciPy's takes no weights.

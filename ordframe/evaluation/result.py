@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
-from ordframe.evaluation.plugin import BUILT_IN, find_metric
+from ordframe.evaluation.plugin import BUILT_IN, COST, find_metric
 from ordframe.metric import Predictions
 from ordframe.runtime.display import Displayable
 
@@ -32,16 +32,30 @@ class Evaluation(Predictions, Displayable):
     """For each fold, ZeroR's probabilities from its training rows; NaN if those are not at hand."""
     notes: tuple[str, ...] = ()
     """Sentences for the user on what was set aside or decided."""
+    costs: Floats | None = None
+    """The matrix behind the metric `cost`, indexed [actual, predicted] like `classes`."""
 
     def score(self, metric: str) -> float:
         """Return any registered metric; NaN if no test row has a label."""
-        found = find_metric(metric, has_order=self.has_order)
+        found = find_metric(metric, has_order=self.has_order, costs=self.costs)
         return float(found.score(self.scored)) if self.n_scored else np.nan
 
     def scores(self) -> dict[str, float]:
         """Return every built-in metric that applies."""
         names = [name for name in BUILT_IN if self.has_order or not find_metric(name).uses_order]
+        names += [] if self.costs is None else [COST]
         return {name: self.score(name) for name in names}
+
+    def range_scores(self) -> dict[str, float]:
+        """Return how often the ranges held the truth and their mean width, if there are any."""
+        scored = self.scored
+        if scored.in_range is None or not len(scored):
+            return {}
+        is_covered = scored.in_range[np.arange(len(scored)), scored.actual]
+        return {
+            "range_coverage": float(np.average(is_covered, weights=scored.weights)),
+            "range_width": float(np.average(scored.in_range.sum(axis=1), weights=scored.weights)),
+        }
 
     @property
     def accuracy(self) -> float:
@@ -91,6 +105,7 @@ class Evaluation(Predictions, Displayable):
             "folds": len(self.folds),
             **dict.fromkeys(BUILT_IN),
             **self.scores(),
+            **self.range_scores(),
             "confusion": self.confusion.tolist(),
             "notes": list(self.notes),
         }

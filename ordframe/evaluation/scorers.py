@@ -12,7 +12,9 @@ from ordframe.data.classes import Classes, detects, listed_in
 from ordframe.data.labels import BOOLEANS
 from ordframe.data.observations import read_classes
 from ordframe.errors import DataError, UsageError, counted, listing
-from ordframe.evaluation.plugin import find_metric
+from ordframe.evaluation.aims import load_costs
+from ordframe.evaluation.metrics import Cost
+from ordframe.evaluation.plugin import COST, find_metric
 from ordframe.metric import Metric, Predictions
 
 _GIVE_ORDER = "List all the classes from lowest to highest with order=[...]."
@@ -26,11 +28,12 @@ def score(
     probabilities: Any = None,
     order: Any = None,
     sample_weight: Any = None,
+    costs: Any = None,
 ) -> float:
     """Return a metric of predicted labels, or of probabilities with their columns in rank order.
 
     `order` may be left out if `y_true` is an ordered Categorical, or the labels are consecutive
-    whole numbers.
+    whole numbers. `costs` is for the metric "cost".
     """
     found = find_metric(metric)
     if probabilities is None and (found.uses_probabilities or y_pred is None):
@@ -58,17 +61,17 @@ def score(
                 f"probabilities has the shape {probabilities.shape}, but there are {n_rows} rows "
                 f"and the classes {listing(actual.labels)}. {_GIVE_ORDER}"
             )
-    return _score(found, actual, weights, y_pred, probabilities)
+    return _score(_with_costs(found, costs, actual), actual, weights, y_pred, probabilities)
 
 
-def scorer(metric: str, order: Any = None) -> "Scorer":
+def scorer(metric: str, order: Any = None, *, costs: Any = None) -> "Scorer":
     """Return a metric for scikit-learn's `scoring=`, negated if lower is better.
 
     `order` may be left out if the estimator has one, or the labels are numbers or an ordered
     Categorical.
     """
     _listed_order(order)
-    return Scorer(find_metric(metric), metric, order)
+    return Scorer(find_metric(metric), metric, order, None if costs is None else load_costs(costs))
 
 
 @dataclass(eq=False, repr=False)
@@ -78,6 +81,7 @@ class Scorer:
     metric: Metric
     name: str
     order: Any
+    costs: Any = None
     weight_request: bool | str | None = True
 
     def __call__(self, estimator: Any, X: Any, y: Any = None, sample_weight: Any = None) -> float:
@@ -91,7 +95,9 @@ class Scorer:
         if self.metric.uses_probabilities:
             probabilities = np.zeros((len(predicted), len(actual)))
             probabilities[:, _ranks_of(known, actual)] = estimator.predict_proba(X)
-        value = _score(self.metric, actual, weights, predicted, probabilities)
+        value = _score(
+            _with_costs(self.metric, self.costs, actual), actual, weights, predicted, probabilities
+        )
         return value if self.metric.higher_is_better else -value
 
     def __repr__(self) -> str:
@@ -125,6 +131,12 @@ def _score(
     if not len(scored):
         raise DataError("No row has both a class and a weight above zero. Label some rows.")
     return metric.score(scored)
+
+
+def _with_costs(metric: Metric, costs: Any, actual: Classes) -> Metric:
+    if costs is None or not isinstance(metric, Cost):
+        return metric
+    return find_metric(COST, costs=load_costs(costs).for_classes(actual.attribute).matrix)
 
 
 def _listed_order(order: Any) -> list[Any]:

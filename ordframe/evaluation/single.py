@@ -26,6 +26,7 @@ def cross_validate(
     seed: int = 1,
     *,
     order: Any = None,
+    costs: Any = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Evaluation:
     """Predict each row from the other folds. The folds are Weka's, or keep the groups whole.
@@ -33,10 +34,11 @@ def cross_validate(
     `model` is a spec or an estimator, and `data` a `Dataset` or a file's path. `folds` is a number,
     "all" to leave out one group or row at a time, or a scikit-learn splitter. `order` lists the
     classes from lowest to highest, or is "detect" to find the order within each training fold.
+    `costs` is a matrix or a file's path. It adds the metric `cost`, and a model without a decision
+    of its own then predicts the class of least expected cost.
     """
-    learner = build(model, order)
-    study = Study.of(load(data, order), [learner], order)
-    rows = study.rows
+    study = Study.of(load(data, order), [build(model, order)], order, costs=costs)
+    learner, rows = study.model_for(model, order), study.rows
     dealer = Dealer.of(rows, folds, seed)
     dealt = dealer.deal(rows, seed)
     tested = np.concatenate([test for _, test in dealt])
@@ -61,29 +63,32 @@ def cross_validate(
         study.reported.attribute,
         places,
         [study.prior(training) for training, _ in dealt],
-        [*rows.notes, *dealer.notes(rows)],
+        [*rows.notes, *dealer.notes(rows), *study.aim.notes],
     )
-    return replace(result, rows=tested[in_file_order])
+    return replace(result, rows=tested[in_file_order], costs=study.costs)
 
 
-def evaluate(model: Any, train: Any, test: Any, *, order: Any = None) -> Evaluation:
+def evaluate(
+    model: Any, train: Any, test: Any, *, order: Any = None, costs: Any = None
+) -> Evaluation:
     """Fit a model to `train` and predict `test`, whose columns and labels are matched by name.
 
     The arguments are as for `cross_validate`.
     """
     learner, train = build(model, order), load(train, order)
-    study = Study.of(train, [learner], order)
+    study = Study.of(train, [learner], order, costs=costs)
     target = study.reported.attribute
     test = load(test, None, [*train.features, target])
     test = test.remarking(*_shared_group_notes(train, test)).aligned_to(train.features, target)
     if not len(test):
         raise DataError(f"The test set {test.name!r} has no rows. Add some.")
     training, actual = np.arange(len(train)), test.coded_classes().codes
-    found = Entrant.of(learner, study).fit_and_predict(
+    found = Entrant.of(study.model_for(model, order), study).fit_and_predict(
         study, training, test.X, actual, test.weights
     )
-    tests, notes = [np.arange(len(test))], [*study.rows.notes, *test.notes]
-    return _evaluation(found, model, test.name, target, tests, [study.prior(training)], notes)
+    tests, notes = [np.arange(len(test))], [*study.rows.notes, *test.notes, *study.aim.notes]
+    result = _evaluation(found, model, test.name, target, tests, [study.prior(training)], notes)
+    return replace(result, costs=study.costs)
 
 
 def apply_model(model: BaseLearner, data: Dataset, *, labelled: bool = True) -> Evaluation:
@@ -123,6 +128,7 @@ def _evaluation(
         found.predicted,
         found.probabilities,
         found.weights,
+        in_range=found.in_range,
         model=describe(model),
         dataset=dataset,
         classes=list(target.labels),

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ordframe import specs
 from ordframe.arrays import Batch, Floats, Ints
@@ -15,6 +16,7 @@ from ordframe.data.classes import Classes, detects, listed_in
 from ordframe.data.observations import Observations
 from ordframe.detection.pipeline import detected_order
 from ordframe.errors import DataError, UsageError, excerpt, listing
+from ordframe.evaluation.aims import Aim
 from ordframe.learner import (
     BaseLearner,
     batch_predictions,
@@ -37,9 +39,17 @@ class Study:
     """Their class codes never reveal an order that was detected on all rows."""
     reported: Classes
     """The same rows' classes, in the order of the results."""
+    aim: Aim
 
     @classmethod
-    def of(cls, data: Dataset, models: Sequence[BaseLearner], order: Any) -> Self:
+    def of(
+        cls,
+        data: Dataset,
+        models: Sequence[BaseLearner],
+        order: Any,
+        metric: str | None = None,
+        costs: Any = None,
+    ) -> Self:
         """Check the data, and settle the order: the declared one, or else the first asked for."""
         asked = (each for each in (order, *map(requested_order, models)) if each is not None)
         order = next(asked, None)
@@ -48,14 +58,29 @@ class Study:
         if listed and (not rows.classes.has_order or (rows.classes.places_of(listed) < 0).any()):
             with suppress(UsageError):  # Only the model that asks for a bad order is to fail.
                 rows = rows.in_order(listed)
+        aim = Aim.of(metric, costs, rows.classes)
         if not detects(order):
-            return cls(rows, rows.classes)
+            return cls(rows, rows.classes, aim)
         is_declared = rows.classes.has_order
         followed = "the declared one" if is_declared else "the one found on all rows"
         rows = rows.noting(f"Each fit detects its own order. The results follow {followed}.")
-        return cls(
-            rows, rows.classes if is_declared else rows.classes.in_order(detected_order(rows))
-        )
+        reported = rows.classes if is_declared else rows.classes.in_order(detected_order(rows))
+        return cls(rows, reported, aim)
+
+    @property
+    def costs(self) -> Floats | None:
+        """The matrix of costs, in the order of the results."""
+        return self.aim.costs.among(self.reported.labels) if self.aim.costs else None
+
+    def model_for(self, spec: Any, order: Any) -> BaseLearner:
+        """Return a new model as `build` does, which decides as suits the aim."""
+        has_order = self.rows.classes.has_order or detects(order)
+        return build(self.aim.spec_for(spec, has_order=has_order), order)
+
+    def usable(self) -> Self:
+        """Return the study of the rows that have a class and a weight above 0."""
+        codes = self.reported.codes[self.rows.is_usable]
+        return replace(self, rows=self.rows.usable(), reported=replace(self.reported, codes=codes))
 
     def prior(self, training: Ints) -> Floats:
         """Return ZeroR's probabilities from some rows, in the order of the results."""
@@ -106,11 +131,15 @@ class Entrant:
         found = batch_predictions(self.model, batch, labels, actual, weights)
         return _reported(found, self.places, len(study.reported))
 
+    def fitted(self, study: Study, training: Ints) -> BaseLearner:
+        """Return a fresh copy of the model, fitted to some of the study's rows."""
+        return fitted_to(self.model, study.rows.take(training[study.rows.is_usable[training]]))
+
     def fit_and_predict(
         self, study: Study, training: Ints, X: Floats, actual: Ints, weights: Floats
     ) -> Predictions:
         """Fit a fresh copy of the model to some of the study's rows, and predict `X`."""
-        fitted = fitted_to(self.model, study.rows.take(training[study.rows.is_usable[training]]))
+        fitted = self.fitted(study, training)
         places = study.reported.places_of(fitted.target_.labels)
         return _reported(predictions_of(fitted, X, actual, weights), places, len(study.reported))
 
@@ -155,9 +184,19 @@ def _reported(found: Predictions, places: Ints, n_classes: int) -> Predictions:
     """Move a model's classes to their places in the results. `actual` is in those terms already."""
     if _is_identity(places, n_classes):
         return found
-    probabilities = np.zeros((len(found), n_classes))
-    probabilities[:, places] = found.probabilities
-    return Predictions(found.actual, places[found.predicted], probabilities, found.weights)
+    return replace(
+        found,
+        predicted=places[found.predicted],
+        probabilities=in_places(found.probabilities, places, n_classes),
+        in_range=None if found.in_range is None else in_places(found.in_range, places, n_classes),
+    )
+
+
+def in_places(by_class: NDArray[Any], places: Ints, n_classes: int) -> NDArray[Any]:
+    """Move the columns of a model's classes to their places in the results."""
+    moved = np.zeros((len(by_class), n_classes), by_class.dtype)
+    moved[:, places] = by_class
+    return moved
 
 
 def _is_identity(codes: Ints, n_classes: int) -> bool:

@@ -104,7 +104,8 @@ class FrankHallClassifier(OrdinalLearner, Decomposition):
         (Kotsiantis 2006).
     decision : How `predict` picks a class. "mode" is the likeliest, and "median" has the least
         expected rank error. "balanced" and "balanced-mode" are the median and the mode, had the
-        classes been equally common. A number is a quantile, and a matrix holds costs.
+        classes been equally common. "within-one" is the likeliest to be at most one rank away.
+        A number is a quantile, and a matrix holds costs.
     """
 
     def __init__(

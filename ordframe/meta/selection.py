@@ -6,7 +6,7 @@ estimates probabilities from dozens of rows, so these methods keep the shape of 
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints, Schema, distinct_rows
+from ordframe.arrays import Bools, Floats, Ints, Schema, distinct_rows, finite_ranges
 from ordframe.meta.neighbours import NeighbourIndex
 from ordframe.runtime.threads import blocks, thread_map
 
@@ -32,7 +32,7 @@ def select_rows(method: str, X: Floats, y: Ints, weights: Floats, schema: Schema
     # The earlier twin is kept: the heavier, or else the one that fewer rows could stand in for.
     rows = rows[np.lexsort((-isolation[rows], -weights[rows]))]
     classes = [rows[y[rows] == label] for label in np.unique(y)]
-    corners = _corners(X)
+    corners = finite_ranges(X)  # They give any part of X the distances of the whole.
     halves = thread_map(lambda own: own[_halved(X[own], corners, schema)], classes)
     return np.sort(np.concatenate(halves))
 
@@ -57,12 +57,6 @@ def _survey(X: Floats, y: Ints, schema: Schema) -> tuple[Bools, Floats]:
 
     thread_map(count, blocks(len(points), _QUERIES_PER_BLOCK))
     return counts[places, y] > finds_itself[places], isolation[places]
-
-
-def _corners(X: Floats) -> Floats:
-    """Return two rows that give any part of X the ranges, and so the distances, of the whole."""
-    finite = np.where(np.isinf(X), np.nan, X)
-    return np.array([np.fmin.reduce(finite), np.fmax.reduce(finite)])
 
 
 def _halved(X: Floats, corners: Floats, schema: Schema) -> Ints:

@@ -83,6 +83,7 @@ class Writer:
         if is_fitted:
             stored["class_values"] = self.value(model.classes_[np.argsort(model.class_codes_)])
             stored["class_shares"] = self.value(model.class_shares_)
+            stored["feature_ranges"] = self.value(model.feature_ranges_)
             stored["target_attribute"] = _declaration(model.target_)
             stored["n_input_columns"] = getattr(model, "n_features_in_", None)
             stored["input_columns"] = self.value(getattr(model, "feature_names_in_", None))
@@ -183,6 +184,7 @@ class Reader:
             features = [Attribute(**declared) for declared in stored["features"]]
             record_columns(model, features, Classes(target, np.empty(0, np.int64), values))
             model.class_shares_ = self.value(stored["class_shares"])
+            model.feature_ranges_ = self.value(stored["feature_ranges"])
             model.n_features_in_ = stored["n_input_columns"]
             if stored["input_columns"] is not None:
                 model.feature_names_in_ = self.value(stored["input_columns"])

@@ -10,7 +10,7 @@ from ordframe.errors import counted, excerpt, listing
 from ordframe.evaluation.folds import ALL
 from ordframe.evaluation.plugin import find_metric
 from ordframe.report import detection
-from ordframe.report.console import literal, say, stdout, table
+from ordframe.report.console import literal, say, show_section, stdout
 from ordframe.report.prose import Section, metric_text, score_text
 
 ORDER_QUESTION = "Are the classes ordered?"
@@ -50,7 +50,7 @@ def _leak_section(analysis: Survey) -> Section:
         f"{names} alone is right for" if is_one else f"Each of {names} alone is right for at least"
     )
     without = (
-        f"Without {'it' if is_one else 'them'}, the best model ({best.model}) is right for "
+        f"Without {'it' if is_one else 'them'}, the best model ({best.name}) is right for "
         f"{score_text(best.accuracy, 'accuracy')}."
         if best
         else "There is no other column to predict from."
@@ -83,7 +83,7 @@ def models_section(analysis: Analysis) -> Section:
     others += [] if metric == "mae" or best.mae is None else ["mae"]
     rows = [
         [
-            each.model,
+            each.name,
             "yes" if each.uses_order else "no",
             score_text(each.score, metric),
             " to ".join(score_text(end, metric) for end in each.interval),
@@ -100,7 +100,7 @@ def models_section(analysis: Analysis) -> Section:
     header = ["model", "uses order", metric_text(metric), "95% interval", *map(metric_text, others)]
     return Section(
         "Which model is best?",
-        f"{best.model} ranks first, and {_feat(best, metric)}.{leak}{doubt}",
+        f"{best.name} ranks first, and {_feat(best, metric)}.{leak}{doubt}",
         [*_lead(analysis), *_doubtful_ranks(analysis)],
         table=[header, *rows],
         text_columns=2,
@@ -111,7 +111,7 @@ def models_section(analysis: Analysis) -> Section:
 
 def classes_section(analysis: Analysis) -> Section:
     recall = {label: share for label, share in analysis.recall.items() if not isnan(share)}
-    precision, model = analysis.precision, analysis.best.model
+    precision, model = analysis.precision, analysis.best.name
     worst = min(recall, key=recall.__getitem__)
     answer = (
         f"{model} never predicts {listing(analysis.never_predicted)}."
@@ -203,17 +203,17 @@ def show_survey(survey: Survey) -> None:
     """Print what is known before the models are ranked."""
     say(f"{survey.dataset}: {summary(survey)}", "bold")
     for section in (*warning_sections(survey), order_section(survey)):
-        _show_section(section)
+        show_section(section)
 
 
 def show_ranking(analysis: Analysis) -> None:
-    _show_section(models_section(analysis))
-    _show_section(classes_section(analysis))
+    show_section(models_section(analysis))
+    show_section(classes_section(analysis))
 
 
 def show_ending(analysis: Analysis, commands: Mapping[str, str]) -> None:
     """Print the last answer, the method, and the commands to run next under their titles."""
-    _show_section(benefit_section(analysis))
+    show_section(benefit_section(analysis))
     say()
     say("How this was done", "bold cyan")
     for sentence in method(analysis):
@@ -224,28 +224,9 @@ def show_ending(analysis: Analysis, commands: Mapping[str, str]) -> None:
         stdout.print(literal(command), soft_wrap=True)  # Unbroken, for pasting.
 
 
-def _show_section(section: Section) -> None:
-    say()
-    say(section.title, "bold cyan")
-    say(section.answer, "bold")
-    for sentence in section.sentences:
-        say(sentence)
-    if section.table:
-        header, *rows = section.table
-        grid = table(header, rows, left=section.text_columns)
-        for place in section.marked:
-            grid.rows[place].style = "bold"
-        say()
-        stdout.print(grid)
-    if section.notes:
-        say()
-    for note in section.notes:
-        say(note, "dim")
-
-
 def _glossary(analysis: Analysis) -> list[str]:
     """Explain the terms that the ranking uses."""
-    used = {each.model.partition(":")[0] for each in analysis.ranking}
+    used = {each.name.partition(":")[0] for each in analysis.ranking}
     terms = "; ".join(f"{term} {meaning}" for term, meaning in _MEANINGS.items() if term in used)
     rank_error = "Rank error is how many classes a prediction is off, on average."
     return [*([] if analysis.best.mae is None else [rank_error]), f"In the names, {terms}."]
@@ -271,15 +252,16 @@ def _doubtful_ranks(analysis: Analysis) -> list[str]:
 def _lead(analysis: Analysis) -> list[str]:
     """Say how far the best model is ahead of guessing, and of the others."""
     best, *others = analysis.ranking
-    if best.model == BASELINE:
-        return ["It always guesses the commonest class, so no model learned anything of use."]
-    guess = next(each for each in others if each.model == BASELINE)
+    if best.name == BASELINE:
+        return ["It always gives the same answer, so no model learned anything of use."]
+    guess = next(each for each in others if each.name == BASELINE)
     feat = _feat(guess, analysis.settings.metric)
-    guessing = f"Always guessing the commonest class ({BASELINE}) {feat}"
+    answer = "the commonest class" if guess.model == BASELINE else "one and the same class"
+    guessing = f"Always guessing {answer} ({BASELINE}) {feat}"
     if not analysis.beats_guessing:
         return [f"{guessing}, and the lead over that may be chance."]
     low, high = best.interval
-    close = [each.model for each in others if low <= each.score <= high]
+    close = [each.name for each in others if low <= each.score <= high]
     rivals = f"{close[0]} scores" if len(close) == 1 else f"{len(close)} other models score"
     narrow = f"It is a close race: {rivals} within the winner's 95% interval."
     return [f"{guessing}.", *([narrow] if close else [])]
@@ -318,7 +300,7 @@ def _untested_winner(analysis: Analysis) -> list[str]:
     if analysis.order_helped or not (best.uses_order and analysis.beats_guessing):
         return []
     return [
-        f"The best model, {best.model}, does use the order, but may owe its lead to other things."
+        f"The best model, {best.name}, does use the order, but may owe its lead to other things."
     ]
 
 

@@ -17,6 +17,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ordframe.report.prose import Section
+
 stdout = Console(markup=False, emoji=False, highlight=False)
 stderr = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
@@ -74,6 +76,26 @@ def table_parts(
         part.collapse_padding = tight
         yield part
         start = stop
+
+
+def show_section(section: Section) -> None:
+    """Print a question, its answer and the evidence."""
+    say()
+    say(section.title, "bold cyan")
+    say(section.answer, "bold")
+    for sentence in section.sentences:
+        say(sentence)
+    if section.table:
+        header, *rows = section.table
+        grid = table(header, rows, left=section.text_columns)
+        for place in section.marked:
+            grid.rows[place].style = "bold"
+        say()
+        stdout.print(grid)
+    if section.notes:
+        say()
+    for note in section.notes:
+        say(note, "dim")
 
 
 def _cell(value: object) -> Text:

@@ -1,10 +1,12 @@
 """An evaluation on the terminal, and its predictions as rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from ordframe.errors import counted
 from ordframe.evaluation.plugin import find_metric
 from ordframe.evaluation.result import Evaluation
+from ordframe.metric import range_ends
 from ordframe.report import console
 
 _MOST_CLASSES_SHOWN = 30
@@ -26,14 +28,29 @@ def show(result: Evaluation, scores: Mapping[str, float]) -> None:
             console.say(note)
 
 
-def prediction_rows(result: Evaluation) -> Iterator[list[object]]:
+def prediction_rows(result: Evaluation) -> Iterator[Iterable[object]]:
     """Yield a header, then each row in file order. Rows and folds count from 1."""
-    yield ["row", "fold", "actual", "predicted", *(f"p({label})" for label in result.classes)]
     labels = [*result.classes, None]
-    columns = result.fold_of_row.tolist(), result.actual.tolist(), result.predicted.tolist()
-    for row, (fold, actual, predicted) in enumerate(zip(*columns, strict=True)):
-        probabilities = result.probabilities[row].tolist()
-        yield [row + 1, fold + 1, labels[actual], labels[predicted], *probabilities]
+    actual = [labels[code] for code in result.actual.tolist()]
+    return table_rows(result, {"fold": (result.fold_of_row + 1).tolist(), "actual": actual})
+
+
+def table_rows(result: Evaluation, leading: Mapping[str, list[Any]]) -> Iterator[Iterable[object]]:
+    """Yield a header, then each row's number, its `leading` cells and what the model made of it."""
+    columns = {"row": range(1, len(result) + 1), **leading, **answer_columns(result)}
+    yield [*columns, *(f"p({label})" for label in result.classes)]
+    for cells, probabilities in zip(
+        zip(*columns.values(), strict=True), result.probabilities, strict=True
+    ):
+        yield [*cells, *probabilities.tolist()]
+
+
+def answer_columns(result: Evaluation) -> dict[str, list[str]]:
+    """Return each row's class and, if the model gives ranges, their two ends."""
+    codes = {"predicted": result.predicted}
+    if result.in_range is not None:
+        codes["low"], codes["high"] = range_ends(result.in_range)
+    return {name: [result.classes[at] for at in each.tolist()] for name, each in codes.items()}
 
 
 def _show_scores(scores: Mapping[str, float]) -> None:
@@ -62,6 +79,11 @@ def _show_confusion(result: Evaluation) -> None:
 
 def _notes(result: Evaluation) -> list[str]:
     notes = list(result.notes)
+    if ranges := result.range_scores():
+        notes.append(
+            f"The ranges held the true class for {ranges['range_coverage']:.1%} of the rows, and "
+            f"had {ranges['range_width']:.2f} classes on average."
+        )
     if unscored := len(result.actual) - result.n_scored:
         notes.append(f"Not scored, having no class or no weight: {counted(unscored, 'row')}.")
     if not result.has_order:

@@ -4,10 +4,17 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ordframe.data import Dataset
+from ordframe.data.labels import label_text
 from ordframe.data.spreadsheet_text import csv_text
 from ordframe.errors import counted
 from ordframe.evaluation.result import Evaluation
+from ordframe.evaluation.strange_rows import StrangeRows
 from ordframe.report.console import say, show_report, stderr
+from ordframe.report.evaluation import answer_columns, table_rows
+
+Carried = Mapping[str, list[Any]]
+"""Columns of the new rows that go into the output as they are."""
 
 
 def show_saved(saved: Mapping[str, Any]) -> None:
@@ -25,25 +32,37 @@ def show_notes(notes: Iterable[str]) -> None:
         say(note, console=stderr)
 
 
-def predicted_rows(result: Evaluation) -> Iterator[list[object]]:
-    """Yield a header, and then the rows, counted from 1."""
-    yield ["row", "predicted", *(f"p({label})" for label in result.classes)]
-    for row, code in enumerate(result.predicted.tolist()):
-        yield [row + 1, result.classes[code], *result.probabilities[row].tolist()]
-
-
-def predicted_values(result: Evaluation) -> dict[str, Any]:
+def carried_columns(data: Dataset, names: Iterable[str]) -> Carried:
+    """Return some columns as text, with None for a missing value."""
+    columns = {data.attributes[data.index(name)].name: data.column(name) for name in names}
     return {
-        "classes": result.classes,
-        "predicted": [result.classes[code] for code in result.predicted.tolist()],
-        "probabilities": result.probabilities,
-        "notes": result.notes,
+        name: [None if cell is None else label_text(cell) for cell in cells]
+        for name, cells in columns.items()
     }
 
 
-def show_predictions(result: Evaluation) -> None:
+def predicted_rows(result: Evaluation, carried: Carried) -> Iterator[Iterable[object]]:
+    """Yield a header, and then the rows, counted from 1."""
+    taken = {"row", "predicted", *(() if result.in_range is None else ("low", "high"))}
+    own = {f"{name} (given)" if name in taken else name: each for name, each in carried.items()}
+    return table_rows(result, own)
+
+
+def predicted_values(result: Evaluation, carried: Carried, strange: StrangeRows) -> dict[str, Any]:
+    return {
+        "classes": result.classes,
+        **answer_columns(result),
+        "probabilities": result.probabilities,
+        "carried": carried,
+        "empty_rows": strange.empty,
+        "far_rows": strange.far,
+        "notes": [*result.notes, *strange.notes],
+    }
+
+
+def show_predictions(rows: Iterable[Iterable[object]]) -> None:
     """Print CSV. Only a terminal gets control characters spelled out; a pipe needs the labels."""
-    text = csv_text(predicted_rows(result))
+    text = csv_text(rows)
     if sys.stdout.isatty():
         show_report(text)
     else:

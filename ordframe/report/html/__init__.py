@@ -10,12 +10,13 @@ import jinja2
 
 from ordframe import __version__
 from ordframe.analysis import Analysis
+from ordframe.analysis.explanation import Explanation
 from ordframe.detection import Detection
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.result import Evaluation
 from ordframe.report import analysis as findings
 from ordframe.report import comparison_tables as tables
-from ordframe.report import detection
+from ordframe.report import detection, explanation
 from ordframe.report.console import literal
 from ordframe.report.plots import pictures, render
 from ordframe.report.plots.style import Picture
@@ -41,6 +42,9 @@ def _contents(result: object) -> dict[str, Any]:
     drawn = pictures(result)
     if isinstance(result, Analysis):
         return _analysis(result, drawn)
+    if isinstance(result, Explanation):
+        summary = " ".join([f"An explanation of {result.model}.", *result.notes])
+        return {"title": result.dataset, "summary": summary, "parts": _explained(result)}
     section = _section(result)
     return {"title": section.title, "parts": [(section, list(drawn.values()))]}
 
@@ -61,6 +65,7 @@ def _analysis(analysis: Analysis, drawn: Mapping[str, Picture]) -> dict[str, Any
             (findings.models_section(analysis), chosen("comparison")),
             (findings.classes_section(analysis), chosen("confusion")),
             (findings.benefit_section(analysis), []),
+            *(_explained(analysis.explanation) if analysis.explanation else ()),
         ],
         "method": findings.method(analysis),
         "settings": {
@@ -69,6 +74,14 @@ def _analysis(analysis: Analysis, drawn: Mapping[str, Picture]) -> dict[str, Any
             if value not in (None, [])
         },
     }
+
+
+def _explained(found: Explanation) -> list[tuple[Section, list[Picture]]]:
+    *columns, calibration = pictures(found).values()
+    return [
+        (explanation.columns_section(found), columns),
+        (explanation.calibration_section(found), [calibration]),
+    ]
 
 
 def _section(result: object) -> Section:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from ordframe.analysis.explanation import Explanation
 from ordframe.analysis.result import Analysis
 from ordframe.errors import UsageError
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.result import Evaluation
 from ordframe.evaluation.significance import Estimate
-from ordframe.report.plots import style
+from ordframe.report.plots import explanation, style
 from ordframe.report.plots.matrices import confusion
 from ordframe.report.plots.style import Picture, Row, draw_rows, size_of
 from ordframe.report.prose import is_share, metric_text, score_text
@@ -28,20 +29,22 @@ def pictures(result: object, metric: str) -> dict[str, Picture]:
     """Return the pictures of a result that involves models, the main one first."""
     if isinstance(result, Evaluation):
         return {"confusion": confusion(result.confusion, result.classes, result.model)}
+    if isinstance(result, Explanation):
+        return explanation.pictures(result)
     if isinstance(result, Comparison):
         return {"comparison": _compared(result, metric)}
     if not isinstance(result, Analysis):
         raise UsageError(f"There is no picture of a {type(result).__name__}.")
     return {
         "comparison": _ranked(result),
-        "confusion": confusion(result.confusion, result.classes, result.best.model),
+        "confusion": confusion(result.confusion, result.classes, result.best.name),
     }
 
 
 def _ranked(analysis: Analysis) -> Picture:
     """Picture an analysis's ranking, with the models that use the order in colour."""
     metric = analysis.settings.metric
-    labels = style.shortened([entry.model for entry in analysis.ranking], _LONGEST_SPEC)
+    labels = style.shortened([entry.name for entry in analysis.ranking], _LONGEST_SPEC)
     rows = [
         _row(label, entry.score, entry.interval, metric, entry.uses_order)
         for label, entry in zip(labels, analysis.ranking, strict=True)

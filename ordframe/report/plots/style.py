@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.font_manager import fontManager, get_font
+from matplotlib.patches import Patch
 from rich.cells import cell_len
 
 from ordframe.report.console import literal
@@ -95,6 +96,17 @@ def set_frame(ax: Axes, title: str, subtitle: str, xlabel: str = "", ylabel: str
     ax.set_ylabel(ylabel, size=FONT_SIZE, color=MUTED)
     ax.tick_params(length=0, labelsize=FONT_SIZE, labelcolor=MUTED)
     ax.spines[:].set_visible(False)
+
+
+def set_legend(ax: Axes, entries: Sequence[tuple[str, Any]]) -> None:
+    """Name some colours to the right of the axes, with literal labels."""
+    patches = [Patch(color=colour) for _, colour in entries]
+    legend = ax.legend(
+        patches, [" "] * len(entries), loc="center left", bbox_to_anchor=(1, 0.5), frameon=False
+    )
+    # Matplotlib would drop a label that starts with an underscore.
+    for text, (label, _) in zip(legend.get_texts(), entries, strict=True):
+        text.set(text=label, size=FONT_SIZE, color=INK, **_literal_font(label))
 
 
 def _literal_font(text: str) -> dict[str, Any]:

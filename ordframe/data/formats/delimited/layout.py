@@ -285,7 +285,7 @@ def _body(
     width, start = len(names), first[0]
     if len(text) > MAX_CELLS:  # Every cell takes a character at least.
         check_row_count(text, width)
-    if len(start.cells) == width:
+    if len(start.cells) == width and not dialect.is_verbatim:
         titles, sample = _titles(names), [record.cells for record in first]
         as_text = {*dialect.nominal_positions(titles), *dialect.listed_by_position(titles)} - {-1}
         as_text |= {at for at, each in dialect.expected_by_position(titles).items() if each.labels}

@@ -49,11 +49,21 @@ def parse_delimited(text: str, relation: str, dialect: Dialect) -> Table:
 
 def table_of_grid(grid: Grid, relation: str, dialect: Dialect) -> Table:
     """Return the table that cells of text hold."""
+    if dialect.is_verbatim:
+        return _verbatim(grid, relation)
     codes = dialect.missing_by_position(grid.titles)
     cells = [without_words(each, codes.get(at, [])) for at, each in enumerate(grid.columns)]
     grid = without_stray_rows(replace(grid, columns=cells), dialect)
     columns, unnamed = _typed_columns(grid, dialect), set(grid.titles) - set(grid.names)
     return assemble(relation, columns, unnamed=unnamed).remarking(*grid.remarks)
+
+
+def _verbatim(grid: Grid, relation: str) -> Table:
+    cells = zip(grid.names, grid.columns, strict=True)
+    texts = [each for name, column in cells if any(each := [name, *column.to_pylist()])]
+    rows = np.arange(len(grid.lines) + 1, dtype=np.float64)
+    columns = [string_column(f"column {at}", rows, own) for at, own in enumerate(texts, 1)]
+    return assemble(relation, columns, finds_ids=False)
 
 
 def _typed_columns(grid: Grid, dialect: Dialect) -> list[Column]:
