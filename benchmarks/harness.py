@@ -24,3 +24,15 @@ def best_seconds(work, repeats=3):
         result = work()
         times.append(time.perf_counter() - start)
     return min(times), result
+
+
+def real_tasks(folder):
+    """Yield each Parquet file in a folder with its folds: three, or one above 4,000 rows."""
+    from sklearn.model_selection import StratifiedKFold
+
+    import ordframe as of
+
+    for path in sorted(folder.glob("*.parquet")):
+        data = of.read(path)
+        folds = list(StratifiedKFold(3, shuffle=True, random_state=0).split(data.X, data.y))
+        yield data, folds[: 1 if len(data) > 4000 else 3]

@@ -18,6 +18,7 @@ from .hookspecs import hookimpl as hookimpl
 from .learner import BaseLearner as BaseLearner
 from .lsm import LSM as LSM
 from .meta.conformal import ConformalClassifier as ConformalClassifier
+from .meta.deciding import DecidingClassifier as DecidingClassifier
 from .meta.decomposition import FrankHallClassifier as FrankHallClassifier
 from .meta.decomposition import OneVsAllClassifier as OneVsAllClassifier
 from .meta.local import LocallyWeightedClassifier as LocallyWeightedClassifier

@@ -16,6 +16,8 @@ Rows = NDArray[np.int32]
 Setting = TypeVar("Setting", bound=Hashable)
 Result = TypeVar("Result")
 
+_CELLS_SIDE_BY_SIDE = 512
+
 
 @dataclass(frozen=True, eq=False)
 class Schema:
@@ -154,9 +156,23 @@ def usable(y: Ints, weights: Floats) -> Bools:
     return (y >= 0) & (weights > 0)
 
 
+def extremes(X: Floats) -> Floats:
+    """Return, in two rows, each column's least and greatest value that is not missing."""
+    # NumPy reduces a narrow table slowly, so many rows are laid side by side first.
+    fold = max(min(len(X), _CELLS_SIDE_BY_SIDE // max(X.shape[1], 1)), 1)
+    n_folded = len(X) // fold
+    folded, rest = X[: n_folded * fold].reshape(n_folded, fold * X.shape[1]), X[n_folded * fold :]
+    return np.array(
+        [
+            pick.reduce(np.vstack([pick.reduce(folded).reshape(fold, X.shape[1]), rest]))
+            for pick in (np.fmin, np.fmax)
+        ]
+    )
+
+
 def finite_ranges(X: Floats) -> Floats:
     """Return each column's lowest finite value and its highest, as two rows. NaN if it has none."""
-    ranges = np.array([np.fmin.reduce(X), np.fmax.reduce(X)])
+    ranges = extremes(X)
     return finite_ranges(np.where(np.isinf(X), np.nan, X)) if np.isinf(ranges).any() else ranges
 
 

@@ -112,6 +112,8 @@ class Contest:
             names = [name for trial in trials for name in trial]
             table = self._compare(names, self.test_runs, progress)
         metrics = [self.settings.metric, "accuracy", *(["mae"] if self.ordering.has_ranks else [])]
+        if self.aim.decision not in ("mode", "median"):  # The models no longer aim to be right.
+            metrics = [self.settings.metric]
         return order_tests(table, trials, metrics)
 
     def _compare(self, names: Iterable[str], runs: int, progress: Progress | None) -> Comparison:

@@ -6,7 +6,7 @@ skewed column has a long tail of sound values.
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints
+from ordframe.arrays import Bools, Floats, Ints, extremes
 from ordframe.runtime.threads import blocks
 
 # A gap is wide if it is this many times the stretch of the values before it.
@@ -45,20 +45,6 @@ def tamed(X: Floats, y: Ints, n_labels: Ints) -> Floats:
             limits = (sound.min(), sound.max()) if len(sound) else (low, high)
             values[rows] = values[rows].clip(*limits)
     return result
-
-
-def extremes(X: Floats) -> Floats:
-    """Return, in two rows, each column's least and greatest value that is not missing."""
-    # NumPy reduces a narrow table slowly, so many rows are laid side by side first.
-    fold = max(min(len(X), _ROWS_IN_GLANCE // max(X.shape[1], 1)), 1)
-    n_folded = len(X) // fold
-    folded, rest = X[: n_folded * fold].reshape(n_folded, fold * X.shape[1]), X[n_folded * fold :]
-    return np.array(
-        [
-            pick.reduce(np.vstack([pick.reduce(folded).reshape(fold, X.shape[1]), rest]))
-            for pick in (np.fmin, np.fmax)
-        ]
-    )
 
 
 def _may_be_wild(X: Floats) -> Bools:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints
+from ordframe.arrays import Bools, Floats, Ints, extremes
 from ordframe.data import Attribute
 from ordframe.data.binning import bin_codes, binned
 from ordframe.data.classes import Classes
 from ordframe.data.observations import Observations
-from ordframe.data.wild_values import extremes, tamed
+from ordframe.data.wild_values import tamed
 from ordframe.detection.method import Method
 from ordframe.encoding import MAX_INDICATORS, Encoding
 from ordframe.errors import DataError, UsageError, counted, excerpt, listing, unknown_name

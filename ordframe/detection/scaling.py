@@ -9,8 +9,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ordframe.arrays import Floats
-from ordframe.data.wild_values import extremes
+from ordframe.arrays import Floats, extremes
 
 Scaler = Callable[[Floats], Floats]
 

@@ -5,7 +5,8 @@ import pytest
 
 import ordframe as of
 from detection.test_detect import line
-from ordframe.data.wild_values import extremes, tamed
+from ordframe.arrays import extremes
+from ordframe.data.wild_values import tamed
 
 ORDER = [0, 1, 2, 3]
 
