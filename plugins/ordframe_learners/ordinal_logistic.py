@@ -13,7 +13,7 @@ from ordframe.encoding import Standardised, encoded_width
 from ordframe.errors import DataError
 from ordframe.ordinal import OrdinalLearner
 from ordframe.parameters import check_positive
-from ordframe_learners.cumulative_link import CumulativeLink, class_probabilities, row_space
+from ordframe.runtime.cumulative_link import CumulativeLink, class_probabilities, row_space
 
 _MOST_COEFFICIENTS = 10_000  # Each Newton step takes time in proportion to their cube.
 
@@ -22,7 +22,7 @@ class OrdinalLogistic(OrdinalLearner):
     """Ordinal logistic regression: P(rank <= k) = sigmoid(cut_points_[k] - x · coef_).
 
     `coef_` and `cut_points_` are in the columns' own units, and a positive coefficient pushes
-    towards the higher classes. `summary()` names them.
+    towards the higher classes. `summary()` gives them by name, against reference levels.
 
     Parameters
     ----------
@@ -46,11 +46,23 @@ class OrdinalLogistic(OrdinalLearner):
         return self.standardised_cuts_ + float(self.coef_ @ self.columns_.origins)
 
     def summary(self) -> Any:
-        """Return a pandas Series of the coefficients and then the cut points, by name."""
+        """Return a pandas Series of the effects and then the cut points, in log odds.
+
+        A label's effect is against the first label of its column, so that its exponential is an
+        odds ratio. Those reference levels have the effect 0, and the Series' name lists them.
+        """
         check_is_fitted(self)
-        names = self.columns_.encoding.names(self.features_)
-        names += [f"{low} | {high}" for low, high in pairwise(self.target_.labels)]
-        return pd.Series(np.append(self.coef_, self.cut_points_), names, name="log odds")
+        encoding, effects = self.columns_.encoding, self.coef_
+        names, n_numbers = encoding.names(self.features_), len(encoding.numeric)
+        _, firsts, columns = np.unique(encoding.nominal, return_index=True, return_inverse=True)
+        baselines = effects[n_numbers + firsts]
+        effects[n_numbers:] -= baselines[columns]
+        references = ", ".join(names[n_numbers + first] for first in firsts)
+        return pd.Series(
+            np.append(effects, self.cut_points_ - baselines.sum()),
+            names + [f"{low} | {high}" for low, high in pairwise(self.target_.labels)],
+            name=f"log odds against {references}" if references else "log odds",
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -13,9 +13,9 @@ from sklearn.preprocessing import scale
 
 import ordframe as of
 from ordframe.arrays import Schema
+from ordframe.runtime.cumulative_link import CumulativeLink
 from ordframe_learners.auto.training import Training
 from ordframe_learners.auto.trees import forest_probabilities, grow_forest
-from ordframe_learners.cumulative_link import CumulativeLink
 
 SPECS = ["auto", "ordinal-logistic", "logistic", "forest(n_estimators=3)", "boosting(max_iter=3)"]
 
@@ -54,10 +54,11 @@ def test_the_summary_is_in_the_columns_own_units():
     model = of.model("ordinal-logistic").fit(X, y)
     found = model.summary()
     assert list(found.index) == ["km", "road=dry", "road=wet", "low | mid", "mid | high"]
-    found.iloc[1:] -= found["road=dry"]
+    assert found.name == "log odds against road=dry"
     np.testing.assert_allclose(found, [0.02, 0, 1.5, 9, 12], rtol=0.06)
-    expected = by_formula(pd.get_dummies(X).to_numpy(float) @ model.coef_, model.cut_points_)
-    np.testing.assert_allclose(model.predict_proba(X), expected[:, [2, 0, 1]], atol=1e-12)
+    for slopes, cuts in [(model.coef_, model.cut_points_), np.split(found.to_numpy(), [3])]:
+        expected = by_formula(pd.get_dummies(X).to_numpy(float) @ slopes, cuts)
+        np.testing.assert_allclose(model.predict_proba(X), expected[:, [2, 0, 1]], atol=1e-12)
 
 
 def test_held_out_scores_are_close_to_those_of_refitting(ranked):

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, distinct_rows
-from ordframe_learners.cumulative_link import row_space
+from ordframe.runtime.cumulative_link import row_space
 
 _FARTHEST_DEVIATION = 6.0
 _MOST_KNOTS = 256

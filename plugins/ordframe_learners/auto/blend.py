@@ -6,11 +6,11 @@ import numpy as np
 
 from ordframe.arrays import Floats, Ints, Schema
 from ordframe.ordinal import OrdinalLearner
+from ordframe.runtime.cumulative_link import class_probabilities
 from ordframe_learners.auto.basis import Basis
 from ordframe_learners.auto.smooth import SmoothModel
 from ordframe_learners.auto.training import Columns, Training
 from ordframe_learners.auto.trees import RankBooster, forest_probabilities, grow_forest
-from ordframe_learners.cumulative_link import class_probabilities
 
 _SEED = 1
 _MOST_JUDGES = 10_000

@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 
 from ordframe.arrays import Floats, Ints
+from ordframe.runtime.cumulative_link import CumulativeLink
 from ordframe.runtime.threads import blocks
 from ordframe_learners.auto.basis import Basis, Layout
 from ordframe_learners.auto.training import Training
-from ordframe_learners.cumulative_link import CumulativeLink
 
 _MOST_ROWS = 20_000
 _ROWS_PER_BLOCK = 4096

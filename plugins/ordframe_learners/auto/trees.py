@@ -11,10 +11,10 @@ from typing import Self
 import numpy as np
 
 from ordframe.arrays import Bools, Floats, Ints
+from ordframe.runtime.cumulative_link import CumulativeLink, class_probabilities
 from ordframe.runtime.kernels.trees import NODE, BinaryTree, Ensemble
 from ordframe.runtime.threads import thread_map
 from ordframe_learners.auto.training import Training
-from ordframe_learners.cumulative_link import CumulativeLink, class_probabilities
 from ordframe_learners.kernels.extra_trees import (
     Bag,
     Trials,
