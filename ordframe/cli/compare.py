@@ -9,7 +9,14 @@ from typing import Annotated
 
 import typer
 
-from ordframe.cli.options import DETECT, DataOptions, Json, folds_from, with_data_options
+from ordframe.cli.options import (
+    DETECT,
+    DataOptions,
+    Json,
+    chosen_format,
+    folds_from,
+    with_data_options,
+)
 from ordframe.cli.outputs import check_output, check_plot
 from ordframe.errors import UsageError, unknown_name
 
@@ -83,8 +90,7 @@ def compare(
         raise unknown_name("baseline", baseline, model)
     if cache and no_cache:
         raise UsageError("--cache and --no-cache contradict each other. Give one.")
-    if json and format not in (Format.TERMINAL, Format.JSON):
-        raise UsageError(f"--json and --format {format} contradict each other. Give one.")
+    shown = chosen_format(format, json)
     outputs = [path for given in out or () for path in results.paths_for(given)]
     for given in out or ():
         is_folder = given.expanduser().is_dir()
@@ -114,7 +120,7 @@ def compare(
         from ordframe.report.plots import save_plot
 
         save_plot(table, plot, metric)
-    results.show(view, Format.JSON if json else format)
+    results.show(view, shown)
     if table.failures:
         raise typer.Exit(1)
 

@@ -69,7 +69,7 @@ class TableOptions:
             decimal=self.decimal,
             header=self.header,
             sheet=self.sheet,
-            nominal=_all_items(self.nominal),
+            nominal=all_items(self.nominal),
             **choices,
         )
 
@@ -123,8 +123,8 @@ class DataOptions(TableOptions):
             order=None if self.order is None or self.detects_order else items(self.order),
             bins=self.bins,
             binning=self.binning,
-            ignore=_all_items(self.ignore),
-            keep=_all_items(self.keep),
+            ignore=all_items(self.ignore),
+            keep=all_items(self.keep),
             ranked=_rankings(self.ranked or []),
             missing=_codes(self.missing or []),
             group=self.group,
@@ -170,6 +170,13 @@ def with_data_options(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def chosen_format(format: str, json: bool) -> str:
+    """Return the format that `--format` and `--json` ask for together."""
+    if json and format not in ("terminal", "json"):
+        raise UsageError(f"--json and --format {format} contradict each other. Give one.")
+    return "json" if json else format
+
+
 def folds_from(text: str) -> int | str:
     """Return the value of `--folds`: a number, or "all"."""
     if text.casefold() == "all":
@@ -191,7 +198,7 @@ def as_item(text: str) -> str:
     return text if items(text) == [text] else '"{}"'.format(text.replace('"', '""'))
 
 
-def _all_items(texts: Iterable[str] | None) -> list[str]:
+def all_items(texts: Iterable[str] | None) -> list[str]:
     return [item for text in texts or () for item in items(text)]
 
 

@@ -1,6 +1,5 @@
 """A comparison as tables: for the terminal, Markdown, LaTeX and CSV."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isnan
@@ -11,24 +10,9 @@ from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.plugin import find_metric
 from ordframe.evaluation.significance import TTest
 from ordframe.report import console
-from ordframe.report.console import literal
+from ordframe.report.grids import Grid, as_latex, as_markdown
 
 _MARKS = {"win": " v", "loss": " *"}
-_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~&$#!]|^[-+=]|(?<=www)\.|:(?=//)")
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "#$%&_{}"}
-    # A bracket or star after a line break would be read as its option.
-    | {character: f"{{{character}}}" for character in "[]*`"}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "|": r"\textbar{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        '"': r"\textquotedbl{}",
-    }
-)
 
 
 @dataclass(frozen=True)
@@ -47,17 +31,6 @@ class View:
             for model in self.table.models
             if model != self.baseline
         }
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Plain text, laid out. The first column names the rows."""
-
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-    totals: list[list[str]]
-    notes: list[str]
 
 
 def grid_of(view: View) -> Grid:
@@ -93,26 +66,11 @@ def show(view: View) -> None:
 
 
 def markdown(view: View) -> str:
-    grid = grid_of(view)
-    header, *rows = (map(_markdown, row) for row in (grid.header, *grid.rows, *grid.totals))
-    rule = [":--"] + ["--:"] * (len(grid.header) - 1)
-    table = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
-    return "\n\n".join([f"**{_markdown(grid.title)}**", table, *map(_markdown, grid.notes)]) + "\n"
+    return as_markdown(grid_of(view))
 
 
 def latex(view: View) -> str:
-    """Return a table that needs no package."""
-    grid = grid_of(view)
-    lines = [
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{_latex(' '.join([f'{grid.title}.', *grid.notes]))}}}",
-        rf"\begin{{tabular}}{{l{'r' * (len(grid.header) - 1)}}}",
-        r"\hline",
-    ]
-    for section in filter(None, ([grid.header], grid.rows, grid.totals)):
-        lines += [" & ".join(map(_latex, row)) + r" \\" for row in section] + [r"\hline"]
-    return "\n".join([*lines, r"\end{tabular}", r"\end{table}", ""])
+    return as_latex(grid_of(view))
 
 
 def csv(view: View) -> str:
@@ -227,11 +185,3 @@ def _number(value: float, form: str = ".4f") -> str:
 
 def _p(value: float) -> str:
     return _number(value, ".2g")
-
-
-def _markdown(text: str) -> str:
-    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", literal(text))
-
-
-def _latex(text: str) -> str:
-    return re.sub("-(?=-)", "-{}", literal(text).translate(_LATEX))  # "--" would be one dash.
