@@ -1,6 +1,7 @@
 from . import registry as registry
 from . import testing as testing
 from .analysis import analyze as analyze
+from .analysis.regress import regress as regress
 from .arrays import Batch as Batch
 from .arrays import Schema as Schema
 from .data import Dataset as Dataset

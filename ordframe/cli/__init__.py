@@ -19,6 +19,7 @@ COMMANDS = {
     "detect": "detect",
     "evaluate": "evaluate",
     "compare": "compare",
+    "regress": "regress",
     "train": "model_files",
     "predict": "model_files",
     "info": "data",

@@ -16,7 +16,8 @@ class Displayable:
         """Draw one picture on `ax`, or on a new figure, and return the axes.
 
         A detection has the kinds "matrix" and "order", an evaluation "confusion", a comparison
-        "comparison" (of `metric`), and an analysis all four. The default is the first.
+        "comparison" (of `metric`), and an analysis all four. A regression has "effects". The
+        default is the first.
         """
         from ordframe.report.plots import plot
 

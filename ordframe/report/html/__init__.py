@@ -10,12 +10,13 @@ import jinja2
 
 from ordframe import __version__
 from ordframe.analysis import Analysis
+from ordframe.analysis.regress import Regression
 from ordframe.detection import Detection
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.result import Evaluation
 from ordframe.report import analysis as findings
 from ordframe.report import comparison_tables as tables
-from ordframe.report import detection
+from ordframe.report import detection, regression
 from ordframe.report.console import literal
 from ordframe.report.plots import pictures, render
 from ordframe.report.plots.style import Picture
@@ -41,6 +42,10 @@ def _contents(result: object) -> dict[str, Any]:
     drawn = pictures(result)
     if isinstance(result, Analysis):
         return _analysis(result, drawn)
+    if isinstance(result, Regression):
+        first, *others = regression.sections(result)
+        parts = [(first, list(drawn.values())), *((section, []) for section in others)]
+        return {"title": first.title, "parts": parts}
     section = _section(result)
     return {"title": section.title, "parts": [(section, list(drawn.values()))]}
 

@@ -29,8 +29,11 @@ def pictures(result: object, metric: str = "accuracy") -> dict[str, Picture]:
     if isinstance(result, Detection):
         return {"matrix": separability(result), "order": positions(result)}
     # This loads scikit-learn, which a detection does without.
-    from ordframe.report.plots import models
+    from ordframe.analysis.regress import Regression
+    from ordframe.report.plots import effects, models
 
+    if isinstance(result, Regression):
+        return {"effects": effects.effects(result)}
     found = getattr(result, "detection", None)
     return (pictures(found) if found else {}) | models.pictures(result, metric)
 
