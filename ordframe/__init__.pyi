@@ -1,7 +1,8 @@
 from . import registry as registry
 from . import testing as testing
 from .analysis import analyze as analyze
-from .analysis.explanation import explain as explain
+from .analysis.explain import explain as explain
+from .analysis.regress import regress as regress
 from .arrays import Batch as Batch
 from .arrays import Schema as Schema
 from .data import Dataset as Dataset

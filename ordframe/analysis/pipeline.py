@@ -11,7 +11,7 @@ import numpy as np
 from ordframe.analysis import effort
 from ordframe.analysis.candidates import Candidates
 from ordframe.analysis.contest import Contest, Ordering, Progress
-from ordframe.analysis.explanation import MAX_COLUMNS, Explanation, explain
+from ordframe.analysis.explain import MAX_COLUMNS, Explanation, explain
 from ordframe.analysis.leaks import suspect_columns
 from ordframe.analysis.result import Analysis, Settings, Survey
 from ordframe.data import Dataset

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ordframe.analysis.candidates import BASELINE
-from ordframe.analysis.explanation import Explanation
+from ordframe.analysis.explain import Explanation
 from ordframe.arrays import Floats
 from ordframe.detection import Detection
 from ordframe.evaluation.comparison import Comparison

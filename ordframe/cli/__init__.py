@@ -20,6 +20,7 @@ COMMANDS = {
     "evaluate": "evaluate",
     "compare": "compare",
     "explain": "explain",
+    "regress": "regress",
     "train": "model_files",
     "predict": "model_files",
     "info": "data",

@@ -31,7 +31,7 @@ def explain(
         check_plot(plot, [file])
     data = options.load(file)
 
-    from ordframe.analysis import explanation
+    from ordframe.analysis import explain as explanation
     from ordframe.report import console
     from ordframe.report.explanation import show
 

@@ -183,6 +183,13 @@ def with_data_options(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def chosen_format(format: str, json: bool) -> str:
+    """Return the format that `--format` and `--json` ask for together."""
+    if json and format not in ("terminal", "json"):
+        raise UsageError(f"--json and --format {format} contradict each other. Give one.")
+    return "json" if json else format
+
+
 def folds_from(text: str) -> int | str:
     """Return the value of `--folds`: a number, or "all"."""
     if text.casefold() == "all":

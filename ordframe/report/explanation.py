@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ordframe.analysis.effects import Effect
-from ordframe.analysis.explanation import Explanation
+from ordframe.analysis.explain import Explanation
+from ordframe.analysis.explain.effects import Effect
 from ordframe.errors import counted, excerpt, listing
 from ordframe.report.console import say, show_section
 from ordframe.report.prose import Section

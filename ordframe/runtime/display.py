@@ -17,7 +17,7 @@ class Displayable:
 
         A detection has the kinds "matrix" and "order", an evaluation "confusion", a comparison
         "comparison" (of `metric`), and an analysis all four. An explanation has "importance",
-        "effect of COLUMN" and "calibration". The default is the first.
+        "effect of COLUMN" and "calibration", and a regression "effects". The default is the first.
         """
         from ordframe.report.plots import plot
 

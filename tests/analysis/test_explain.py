@@ -6,7 +6,7 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 import ordframe as of
-from ordframe.analysis.effects import Effect
+from ordframe.analysis.explain.effects import Effect
 from ordframe.data import Attribute
 from ordframe.report.plots import save_plot
 

@@ -161,8 +161,8 @@ def test_files_are_written_even_if_the_reader_of_the_output_has_left(
 def test_the_sentences_quote_the_metric_that_ranks(cli, arff):
     _, out, _ = cli("analyze", arff(), "--folds", 4, "--metric", "mae")
     assert "ranks first, and scores 0.000 in rank error." in out
-    # Guessing the lowest of three equal classes is off by 0, 1 and 2.
-    assert "(zero-r) scores 1.000 in rank error." in out
+    # Guessing the median of three equal classes is off by 1, 0 and 1.
+    assert "(zero-r) scores 0.667 in rank error." in out
     assert "do not support" not in out
 
 

@@ -47,7 +47,7 @@ def pictures_in(markup):
 
 def test_the_page_needs_nothing_else(page):
     markup = page.read_text("utf-8")
-    assert len(pictures_in(markup)) == markup.count("src=") == 4
+    assert len(pictures_in(markup)) == markup.count("src=") == 7
     assert not re.search(r"<script|<link|href=|url\(|@import", markup)
 
 
@@ -55,7 +55,7 @@ def test_labels_are_text_in_the_page_and_its_pictures(awkward, page):
     markup = page.read_text("utf-8")
     assert "<b>" not in markup
     assert " < ".join(awkward.classes) in html.unescape(markup)
-    assert sum(set(awkward.classes) <= set(texts) for texts in pictures_in(markup)) == 3
+    assert sum(set(awkward.classes) <= set(texts) for texts in pictures_in(markup)) == 4
 
 
 def test_the_page_gives_the_settings(page):
@@ -72,7 +72,7 @@ def test_the_page_opens_in_a_narrow_browser(awkward, page, tmp_path):
     command = [CHROMIUM, *flags, "--dump-dom", inspector.as_uri()]
     shown = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, timeout=120)
     assert json.loads(html.unescape(re.search("<body>(.*)</body>", shown.stdout, re.S)[1])) == {
-        "drawn": 4,
+        "drawn": 7,
         "bold": 0,
         "overflows": False,
         "answer": f"The classes are ordered: {' < '.join(awkward.classes)}.",

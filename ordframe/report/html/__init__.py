@@ -10,13 +10,14 @@ import jinja2
 
 from ordframe import __version__
 from ordframe.analysis import Analysis
-from ordframe.analysis.explanation import Explanation
+from ordframe.analysis.explain import Explanation
+from ordframe.analysis.regress import Regression
 from ordframe.detection import Detection
 from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.result import Evaluation
 from ordframe.report import analysis as findings
 from ordframe.report import comparison_tables as tables
-from ordframe.report import detection, explanation
+from ordframe.report import detection, explanation, regression
 from ordframe.report.console import literal
 from ordframe.report.plots import pictures, render
 from ordframe.report.plots.style import Picture
@@ -45,6 +46,10 @@ def _contents(result: object) -> dict[str, Any]:
     if isinstance(result, Explanation):
         summary = " ".join([f"An explanation of {result.model}.", *result.notes])
         return {"title": result.dataset, "summary": summary, "parts": _explained(result)}
+    if isinstance(result, Regression):
+        first, *others = regression.sections(result)
+        parts = [(first, list(drawn.values())), *((section, []) for section in others)]
+        return {"title": first.title, "parts": parts}
     section = _section(result)
     return {"title": section.title, "parts": [(section, list(drawn.values()))]}
 

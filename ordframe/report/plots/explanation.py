@@ -5,8 +5,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from ordframe.analysis.effects import Effect
-from ordframe.analysis.explanation import Explanation
+from ordframe.analysis.explain import Explanation
+from ordframe.analysis.explain.effects import Effect
 from ordframe.report.plots import style
 from ordframe.report.plots.style import Picture, Row, draw_rows, size_of
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from ordframe.analysis.explanation import Explanation
+from ordframe.analysis.explain import Explanation
 from ordframe.analysis.result import Analysis
 from ordframe.errors import UsageError
 from ordframe.evaluation.comparison import Comparison

@@ -1,4 +1,4 @@
-"""Which columns a model relies on, how each one acts, and whether its probabilities hold."""
+"""An explanation from end to end, and its result."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ordframe.analysis.effects import Effect
-from ordframe.analysis.importance import HeldOut, Importance
+from ordframe.analysis.explain.effects import Effect
+from ordframe.analysis.explain.importance import HeldOut, Importance
 from ordframe.arrays import Floats
 from ordframe.data.classes import detects
 from ordframe.errors import DataError, excerpt

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from ordframe.analysis.importance import HeldOut
+from ordframe.analysis.explain.importance import HeldOut
 from ordframe.arrays import Floats
 from ordframe.data import Attribute
 from ordframe.data.dates import to_datetime
