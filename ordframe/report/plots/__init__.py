@@ -30,10 +30,10 @@ def pictures(result: object, metric: str = "accuracy") -> dict[str, Picture]:
         return {"matrix": separability(result), "order": positions(result)}
     # This loads scikit-learn, which a detection does without.
     from ordframe.analysis.regress import Regression
-    from ordframe.report.plots import effects, models
+    from ordframe.report.plots import models, regression
 
     if isinstance(result, Regression):
-        return {"effects": effects.effects(result)}
+        return {"effects": regression.effects(result)}
     found = getattr(result, "detection", None)
     return (pictures(found) if found else {}) | models.pictures(result, metric)
 
