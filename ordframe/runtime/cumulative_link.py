@@ -1,9 +1,14 @@
 """The cumulative link model, P(rank <= k) = F(cut[k] - score), fitted by Newton's method."""
 
 from copy import copy
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import cholesky
+from scipy.linalg.blas import strmm
+from scipy.linalg.lapack import dtrtri
 from scipy.special import expit
 
 from ordframe.arrays import Bools, Floats, Ints
@@ -13,6 +18,8 @@ _MOST_HALVINGS = 30
 _SETTLED = 1e-14  # The fall in loss that a step promises, per unit of weight.
 _LEAST_SHARE = 1e-10  # Keeps the first cuts apart, however light a class is.
 _CUT_DAMPING = 1e-10  # Keeps the Hessian regular where a cut separates its classes perfectly.
+_SINGLE_ROUNDING = 1e-5  # Added to the diagonal, it keeps a rough Hessian positive definite.
+_MOST_LEVERAGE = 0.999  # It is below 1 on paper, but the variances are rounded.
 _STILL_MOVING = 1e-5  # At a true minimum, a further step moves the margins far less than this.
 
 
@@ -31,6 +38,7 @@ class _Point(NamedTuple):
     """Parameters, and how the rows fare under them."""
 
     parameters: Floats
+    scores: Floats
     margins: Margins
     losses: Floats
 
@@ -80,6 +88,10 @@ class CumulativeLink:
         return self.parameters[: self._width]
 
     @property
+    def scores(self) -> Floats:
+        return self._point.scores
+
+    @property
     def log_likelihood(self) -> float:
         return -float(self._weights @ self._point.losses)
 
@@ -124,49 +136,74 @@ class CumulativeLink:
 
     def derivatives(self, penalties: Floats | float = 0.0) -> tuple[Floats, Floats]:
         """Return the gradient and Hessian of the loss, by the parameters."""
-        terms, width = self._row_terms(), self._width
-        columns, upper, lower = self._columns, self._upper_cut, self._lower_cut
+        return self.gradient(penalties), self._penalised(self.curvature(), penalties)
+
+    def gradient(self, penalties: Floats | float) -> Floats:
+        terms = self._row_terms
         by_score = -(terms.upper_slope + terms.lower_slope)
-        gradient = np.append(
-            by_score @ columns + penalties * self.coefficients,
-            upper @ terms.upper_slope + lower @ terms.lower_slope,
+        return np.append(
+            by_score @ self._columns + penalties * self.coefficients,
+            self._upper_cut @ terms.upper_slope + self._lower_cut @ terms.lower_slope,
         )
-        rooted = columns * np.sqrt(np.maximum(terms.upper_bend + terms.lower_bend, 0))[:, None]
+
+    def curvature(self, *, is_rough: bool = False) -> Floats:
+        """Return the Hessian without the penalties. A rough one takes half the time."""
+        terms, width = self._row_terms, self._width
+        columns: NDArray[Any] = self._rounded_columns if is_rough else self._columns
+        upper, lower, size = self._upper_cut, self._lower_cut, len(self.parameters)
+        roots = np.sqrt(np.maximum(terms.upper_bend + terms.lower_bend, 0))
+        rooted = columns * roots.astype(columns.dtype)[:, None]
         bends = upper * terms.upper_bend + lower * terms.lower_bend
         gaps = (upper - lower) * np.sqrt(terms.gap_bend)
         factors, cuts = np.indices((len(self._cut_factors), self.n_cuts)).reshape(2, -1)
         within_cuts = (bends @ self._cut_factors.T)[:, factors] * (cuts[:, None] == cuts)
-        hessian = np.empty((len(gradient), len(gradient)))
+        hessian = np.empty((size, size))
         hessian[:width, :width] = rooted.T @ rooted
-        hessian[width:, :width] = -(bends @ columns)
+        hessian[width:, :width] = -(bends.astype(columns.dtype) @ columns)
         hessian[:width, width:] = hessian[width:, :width].T
         hessian[width:, width:] = within_cuts + gaps @ gaps.T
+        return hessian
+
+    def _penalised(self, curvature: Floats, penalties: Floats | float) -> Floats:
+        """Return the Hessian of the loss."""
+        hessian = curvature.copy()
         diagonal = np.einsum("ii->i", hessian)  # A view.
-        diagonal[:width] += penalties
-        diagonal[width:] += _CUT_DAMPING
-        return gradient, hessian
+        diagonal[: self._width] += penalties
+        diagonal[self._width :] += _CUT_DAMPING
+        return hessian
 
     def row_gradients(self) -> Floats:
         """Return each row's part in the gradient of the unpenalised loss."""
-        terms = self._row_terms()
+        terms = self._row_terms
         by_score = -(terms.upper_slope + terms.lower_slope)
         by_cut = self._upper_cut * terms.upper_slope + self._lower_cut * terms.lower_slope
         return np.hstack([self._columns * by_score[:, None], by_cut.T])
 
-    def held_out_scores(self, penalties: Floats) -> Floats:
+    def covariance_root(self, curvature: Floats, penalties: Floats) -> Floats:
+        """Return the upper triangle whose product with its transpose is the Hessian's inverse."""
+        hessian = self._penalised(curvature, penalties)
+        np.einsum("ii->i", hessian)[:] *= 1 + _SINGLE_ROUNDING
+        factor = cholesky(hessian.T, overwrite_a=True, check_finite=False)
+        return np.asarray(dtrtri(factor, overwrite_c=True)[0])
+
+    def held_out_scores(self, covariance_root: Floats) -> Floats:
         """Return each row's score as if it had been left out, by one Newton step from the fit."""
-        terms, columns = self._row_terms(), self._columns
-        hessian = self.derivatives(penalties)[1][: self._width, : self._width]
-        variances = np.einsum("ij,ij->i", columns @ np.linalg.inv(hessian), columns)
-        leverages = (terms.upper_bend + terms.lower_bend) * variances
+        # This corner of the root is that of the coefficients alone, with the cuts held still.
+        corner = covariance_root[: self._width, : self._width].astype(np.float32)
+        spreads = strmm(1.0, corner, self._rounded_columns.T, trans_a=True)
+        terms, variances = self._row_terms, np.einsum("ij,ij->j", spreads, spreads)
+        leverages = ((terms.upper_bend + terms.lower_bend) * variances).clip(max=_MOST_LEVERAGE)
         pull = (terms.upper_slope + terms.lower_slope) * variances / (1 - leverages)
-        scores: Floats = columns @ self.coefficients - pull
-        return scores
+        return np.asarray(self.scores - pull)
 
     def count_crossed_rows(self) -> int:
         """Return for how many rows the relaxed columns put the cuts out of order."""
         cuts = self._cut_factors.T @ self.parameters[self._width :].reshape(-1, self.n_cuts)
         return int((np.diff(cuts) < 0).any(axis=1).sum())
+
+    @cached_property
+    def _rounded_columns(self) -> NDArray[np.float32]:
+        return self._columns.astype(np.float32)
 
     @property
     def _width(self) -> int:
@@ -184,13 +221,14 @@ class CumulativeLink:
             lower += slopes @ self._lower_cut[self.n_cuts :]
         margins = Margins(upper - scores, lower - scores, upper - lower)
         if (margins.gap <= 0).any():
-            return _Point(parameters, margins, np.full(len(scores), np.inf))
-        return _Point(parameters, margins, self._link.losses(margins))
+            return _Point(parameters, scores, margins, np.full(len(scores), np.inf))
+        return _Point(parameters, scores, margins, self._link.losses(margins))
 
     def _loss(self, point: _Point, penalties: Floats | float) -> float:
         squares = point.parameters[: self._width] ** 2
         return float(self._weights @ point.losses + (penalties * squares).sum() / 2)
 
+    @property
     def _row_terms(self) -> RowTerms:
         terms = self._link.terms(self._point.margins, self._point.losses)
         return RowTerms(*(self._weights * each for each in terms))

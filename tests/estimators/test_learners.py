@@ -14,8 +14,8 @@ from sklearn.preprocessing import scale
 import ordframe as of
 from ordframe.arrays import Schema
 from ordframe.runtime.cumulative_link import CumulativeLink
+from ordframe_learners.auto.forest import Bags, forest_probabilities, grow_forest
 from ordframe_learners.auto.training import Training
-from ordframe_learners.auto.trees import forest_probabilities, grow_forest
 
 SPECS = ["auto", "ordinal-logistic", "logistic", "forest(n_estimators=3)", "boosting(max_iter=3)"]
 
@@ -73,7 +73,8 @@ def test_held_out_scores_are_close_to_those_of_refitting(ranked):
     exact = np.array([X[row] @ fit(np.arange(60) != row).coefficients for row in range(60)])
     link = fit(slice(None))
     optimism = np.abs(X @ link.coefficients - exact).mean()
-    assert np.abs(link.held_out_scores(penalties) - exact).mean() < 0.2 * optimism
+    root = link.covariance_root(link.curvature(is_rough=True), penalties)
+    assert np.abs(link.held_out_scores(root) - exact).mean() < 0.2 * optimism
 
 
 @pytest.mark.parametrize("spec", SPECS)
@@ -154,17 +155,35 @@ def test_trees_split_by_rank_distance():
     y = np.arange(80) % 4
     rows = np.column_stack([y % 2, y // 2, np.zeros((80, 2))]).astype(float)
     table = Training(rows, y, np.ones(80), 4, 4, np.arange(4))
-    forest, _ = grow_forest(table, np.random.default_rng(0))
-    assert set(forest.nodes["attribute"][forest.roots]) == {1}
+    rng = np.random.default_rng(0)
+    forest = grow_forest(table, Bags.draw(table, rng), rng)
+    # Each column is tried half the time, so column 0 wins only when it alone is tried.
+    assert np.mean(forest.nodes["attribute"][forest.roots] == 1) == pytest.approx(0.75, abs=0.12)
     np.testing.assert_array_equal(forest_probabilities(forest, rows), np.eye(4)[y])
 
 
-def test_with_many_rows_auto_boosts_and_nears_the_true_probabilities(tmp_path):
+def test_with_many_rows_auto_nears_the_true_probabilities_without_boosting():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(2500, 2))
     y = np.digitize(2 * X[:, 0] + rng.logistic(size=2500), [-1, 1])
     model, truth = of.model("auto").fit(X, y), by_formula(2 * X[:200, 0], [-1, 1])
     assert np.abs(model.predict_proba(X[:200]) - truth).mean() < 0.04
+    assert model.booster_share_ == 0
+
+
+def test_auto_lets_a_column_favour_both_ends():
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.integers(2, size=3000), rng.normal(size=(3000, 8))])
+    truth = np.array([[0.15, 0.7, 0.15], [0.3, 0.4, 0.3]])[X[:, 0].astype(int)]
+    y = (rng.random((3000, 1)) > truth.cumsum(axis=1)).sum(axis=1)
+    model, new = of.model("auto").fit(X, y), rng.normal(size=(500, 8))
+    found = [model.predict_proba(np.c_[np.full(500, x), new])[:, 1].mean() for x in (0, 1)]
+    assert found == pytest.approx([0.7, 0.4], abs=0.04)
+
+
+def test_auto_boosts_where_trees_find_much_and_saves_the_booster(tmp_path):
+    X = np.random.default_rng(0).uniform(0, 6, size=(2500, 2))
+    model = of.model("auto").fit(X, X.astype(int).sum(axis=1) % 3)
     assert model.booster_share_ > 0
     of.save(model, tmp_path / "model")
     loaded = of.load(tmp_path / "model")

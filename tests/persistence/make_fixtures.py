@@ -39,8 +39,8 @@ def main():
     folder.mkdir(parents=True, exist_ok=True)
     data = of.read(HERE.parents[1] / "arff_samples" / "mixed.arff")
     few, queries = data.take(slice(40)), data.take(slice(40, 55))
-    # auto boosts only with thousands of rows. Repeating a few keeps its trees small.
-    many = data.take(list(range(10)) * 200)
+    # auto is sure to boost only with this many rows. Repeating a few keeps its trees small.
+    many = data.take(list(range(10)) * 3000)
     queries.write(folder / "queries.arff")
     lines = []
     for name, spec in SPECS.items():

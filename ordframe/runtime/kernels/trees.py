@@ -21,8 +21,10 @@ NODE = np.dtype(
     ]
 )
 Nodes = NDArray[Any]
+Places = NDArray[np.uint32]
+"""Positions that compiled code need not check for being negative."""
 
-_ROWS_PER_BLOCK = 2048
+_ROWS_PER_BLOCK = 1024
 
 
 class BinaryTree(NamedTuple):
@@ -103,7 +105,8 @@ class Ensemble:
 
         def add(block: slice) -> None:
             counted = np.ones((0, 0), bool) if voters is None else voters[:, block].copy()
-            _add_leaves(*trees, np.ascontiguousarray(rows[block]), counted, totals[block])
+            own, room = np.ascontiguousarray(rows[block]), np.empty((2, _ROWS_PER_BLOCK), np.uint32)
+            _add_leaves(*trees, own, counted, totals[block], *room)
 
         thread_map(add, blocks(len(rows), _ROWS_PER_BLOCK))
         return totals
@@ -148,17 +151,36 @@ def _add_leaves(
     rows: Floats,
     voters: Bools,
     totals: Floats,
+    travellers: Places,
+    places: Places,
 ) -> None:
+    """All rows go down a tree a level at a time, so that none waits for another's memory."""
     for tree in range(len(roots)):
+        n_left = np.uint64(0)
         for row in range(len(rows)):
-            if voters.size and not voters[tree, row]:
-                continue
-            node = nodes[roots[tree]]
-            while node["n_children"]:
-                value, first = rows[row, np.uint64(node["attribute"])], node["first_child"]
-                is_second = value >= node["threshold"]
-                if np.isnan(value):
-                    is_second = nodes[first + 1]["share"] > 0
-                node = nodes[np.uint64(first + is_second)]
-            for offset in range(values.shape[1]):
-                totals[row, first_totals[tree] + offset] += values[node["first_child"], offset]
+            places[row], travellers[n_left] = roots[tree], row
+            n_left += np.uint64(not voters.size or voters[tree, row])
+        while n_left and nodes[roots[tree]]["n_children"]:
+            n_left = _descend(nodes, rows, travellers[:n_left], places)
+        for row in range(len(rows)):
+            if not voters.size or voters[tree, row]:
+                leaf, own = values[nodes[places[row]]["first_child"]], totals[row]
+                for offset in range(len(leaf)):
+                    own[np.uint64(first_totals[tree] + offset)] += leaf[offset]
+
+
+@lean_routine
+def _descend(nodes: Nodes, rows: Floats, travellers: Places, places: Places) -> np.uint64:
+    """Move each traveller to a child. Keep those that are in no leaf yet, and count them."""
+    n_left = np.uint64(0)
+    for turn in range(len(travellers)):
+        row = travellers[turn]
+        node = nodes[places[row]]
+        value, first = rows[row, np.uint64(node["attribute"])], node["first_child"]
+        is_second = value >= node["threshold"]
+        if np.isnan(value):
+            is_second = nodes[first + 1]["share"] > 0
+        child = places[row] = np.uint64(first + is_second)
+        travellers[n_left] = row
+        n_left += np.uint64(nodes[child]["n_children"] > 0)
+    return n_left

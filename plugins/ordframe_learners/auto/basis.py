@@ -1,5 +1,6 @@
 """The columns of the smooth model: straight lines, waves along each column, and bumps."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -59,13 +60,27 @@ class Basis:
 
     def expand(self, rows: Floats) -> Floats:
         """Return the lines, the waves and the bumps."""
+        *others, bumps = self._parts(rows)
+        return np.hstack([*others, bumps @ self.whitening])
+
+    def weighted_sum(self, rows: Floats, coefficients: Floats) -> Floats:
+        """Return `expand(rows) @ coefficients`, without the work of whitening each row."""
+        parts = list(self._parts(rows))
+        *others, last = np.split(coefficients, np.cumsum([part.shape[1] for part in parts[:-1]]))
+        factors = [*others, self.whitening @ last]
+        return np.asarray(sum(part @ own for part, own in zip(parts, factors, strict=True)))
+
+    def _parts(self, rows: Floats) -> Iterator[Floats]:
         rows = _tamed(rows)
         quantiles = _quantiles(rows, self.knots)
-        # With equal priors, cosines that shrink as 1/j add up to a random walk along the column.
-        waves = [np.cos(np.pi * j * quantiles) * (2**0.5 / j) for j in range(1, self.n_waves + 1)]
-        bumps = _bumps(_places(rows, quantiles), self.centres, self.spread) @ self.whitening
-        lines = rows if self.directions is None else rows @ self.directions
-        return np.hstack([lines, *waves, bumps])
+        yield rows if self.directions is None else rows @ self.directions
+        first = wave = np.cos(np.pi * quantiles)
+        previous = np.ones_like(wave)
+        for j in range(1, self.n_waves + 1):
+            # With equal priors, cosines that shrink as 1/j add up to a random walk along a column.
+            yield wave * (2**0.5 / j)
+            previous, wave = wave, 2 * first * wave - previous  # The next cosine, by Chebyshev.
+        yield _bumps(_places(rows, quantiles), self.centres, self.spread)
 
     def layout(self, sources: Ints) -> Layout:
         """Describe the expanded columns, given the feature behind each column of the rows."""
@@ -120,6 +135,8 @@ def _centres(places: Floats, rng: np.random.Generator) -> Floats:
 
 
 def _bumps(places: Floats, centres: Floats, spread: float) -> Floats:
-    squared = (places**2).sum(axis=1)[:, None] + (centres**2).sum(axis=1) - 2 * places @ centres.T
-    bumps: Floats = np.exp(-_BUMP_SHARPNESS / spread * squared)
-    return bumps
+    sharpness = _BUMP_SHARPNESS / spread
+    exponents: Floats = places @ (2 * sharpness * centres.T)
+    exponents -= sharpness * np.einsum("ij,ij->i", places, places)[:, np.newaxis]
+    exponents -= sharpness * np.einsum("ij,ij->i", centres, centres)
+    return np.exp(exponents, out=exponents)

@@ -1,134 +1,172 @@
-"""Grow an extremely randomised tree. Callers make the arrays, which keeps compiling short."""
+"""Grow an extremely randomised tree. Callers make the arrays, which keeps compiling short.
+
+A value is a byte, its level among its column's values. The inner loops run along a row, so the
+processor tries a threshold in dozens of columns with one instruction.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ordframe.arrays import Floats, Ints
 from ordframe.runtime.compiled import kernel, lean_routine
-from ordframe.runtime.kernels.trees import Nodes
+from ordframe.runtime.kernels.trees import Nodes, Places
 
-NO_SPLIT = -1
+Bytes = NDArray[np.uint8]
+Singles = NDArray[np.float32]
+
+_NO_SPLIT = -1
+_ONE, _ZERO = np.float32(1), np.float32(0)
+_RESERVE = np.float32(1e-12)  # Scales the gain of a column that is used only if no other will do.
+
+
+class Table(NamedTuple):
+    """What all trees grow on."""
+
+    levels: Bytes
+    borders: Floats
+    """Indexed [column, level]: the least value above that level."""
+    y: Places
+    weights: Singles
+    noise: Bytes
+    least_split: int
+    chance: int
+    """Out of 256, how often a column is tried."""
 
 
 class Bag(NamedTuple):
-    """What a tree grows on. Node `i` holds `rows[starts[i]:stops[i]]`."""
+    """What one tree grows on. Node `i` holds `rows[starts[i]:stops[i]]`."""
 
-    columns: Floats
-    y: Ints
-    weights: Floats
-    rows: Ints
+    rows: Places
     starts: Ints
     stops: Ints
+    draws: Ints
+    """For each node, where its stretch of the noise begins."""
 
 
-class Trials(NamedTuple):
-    """How to look for splits, and room to do it in."""
+class Room(NamedTuple):
+    """Space to work in, with a place for each column."""
 
-    n_tries: int
-    least_split: int
-    features: Ints
-    values: Floats
-    totals: Floats
-    left: Floats
+    lows: Bytes
+    """They become the thresholds."""
+    highs: Bytes
+    lefts: Singles
+    """For each class, the weight of its rows at or below the threshold."""
+    sums: Singles
+    """Three rows: the weight of the left side, its gap to the expected weight, and the gain."""
 
 
 @kernel
-def grow(bag: Bag, trials: Trials, nodes: Nodes, rng: np.random.Generator) -> int:
-    """Split nodes until each is small or pure, and return how many there are."""
+def grow(table: Table, bag: Bag, room: Room, nodes: Nodes, leaves: Floats) -> int:
+    """Split nodes until each is small or pure. Sum the classes in each leaf, and count those."""
     bag.starts[0], bag.stops[0] = 0, len(bag.rows)
-    node, n_nodes = 0, 1
+    node, n_nodes, n_leaves = 0, 1, 0
     while node < n_nodes:
-        start, stop = bag.starts[node], bag.stops[node]
-        feature, threshold = NO_SPLIT, 0.0
-        if stop - start >= trials.least_split and _tally(bag, start, stop, trials.totals) > 1:
-            feature, threshold = _best_split(bag, start, stop, trials, rng)
-        if feature != NO_SPLIT:
+        start, stop, totals = bag.starts[node], bag.stops[node], leaves[n_leaves]
+        rows, column = bag.rows[start:stop], _NO_SPLIT
+        if _tally(table, rows, totals) > 1 and len(rows) >= table.least_split:
+            noise = table.noise[bag.draws[node] :]
+            _draw_thresholds(table.levels, rows, noise, room)
+            _weigh_left_sides(table, rows, room.lows, room.lefts)
+            _find_gains(totals, room)
+            column = _best(room.sums[2], noise[len(room.lows) :], table.chance)
+        if column == _NO_SPLIT:
+            nodes[node]["first_child"] = n_leaves
+            n_leaves += 1
+        else:
             nodes[node]["n_children"], nodes[node]["first_child"] = 2, n_nodes
-            nodes[node]["attribute"] = feature
-            nodes[node]["threshold"] = np.nextafter(threshold, np.inf)
-            middle = _partition(bag, start, stop, feature, threshold)
+            nodes[node]["attribute"] = column
+            nodes[node]["threshold"] = table.borders[column, room.lows[column]]
+            middle = start + _partition(table.levels, rows, column, room.lows[column])
             bag.starts[n_nodes], bag.stops[n_nodes] = start, middle
             bag.starts[n_nodes + 1], bag.stops[n_nodes + 1] = middle, stop
             n_nodes += 2
         node += 1
-    return n_nodes
+    return n_leaves
 
 
 @lean_routine
-def _tally(bag: Bag, start: int, stop: int, totals: Floats) -> int:
+def _tally(table: Table, rows: Places, totals: Floats) -> int:
     """Sum the weight of each class, and return how many classes have any."""
     for rank in range(len(totals)):
         totals[rank] = 0.0
+    for place in range(len(rows)):
+        totals[table.y[rows[place]]] += table.weights[rows[place]]
     n_present = 0
-    for place in range(start, stop):
-        row = bag.rows[place]
-        n_present += totals[bag.y[row]] == 0
-        totals[bag.y[row]] += bag.weights[row]
+    for rank in range(len(totals)):
+        n_present += totals[rank] > 0
     return n_present
 
 
 @lean_routine
-def _best_split(
-    bag: Bag, start: int, stop: int, trials: Trials, rng: np.random.Generator
-) -> tuple[int, float]:
-    """Try one random threshold on each of some random features, not counting constant ones."""
-    best_feature, best_threshold, best_gain = NO_SPLIT, 0.0, -1.0
-    features, tries_left = trials.features, trials.n_tries
-    for place in range(len(features)):
-        drawn = place + int(rng.random() * (len(features) - place))
-        feature = features[drawn]
-        features[drawn], features[place] = features[place], feature
-        low, high = _gather(bag, start, stop, feature, trials.values)
-        threshold = low + (high - low) * rng.random()
-        if threshold < high:
-            gain = _gain(bag, start, stop, threshold, trials)
-            if gain > best_gain:
-                best_feature, best_threshold, best_gain = feature, threshold, gain
-            tries_left -= 1
-            if tries_left == 0:
-                break
-    return best_feature, best_threshold
+def _draw_thresholds(levels: Bytes, rows: Places, noise: Bytes, room: Room) -> None:
+    """Replace each column's lowest level by one from there up to, but short of, its highest."""
+    lows, highs = room.lows, room.highs
+    for column in range(len(lows)):
+        lows[column], highs[column] = 255, 0
+    for place in range(len(rows)):
+        row = levels[rows[place]]
+        for column in range(len(lows)):
+            lows[column] = min(lows[column], row[column])
+            highs[column] = max(highs[column], row[column])
+    for column in range(len(lows)):
+        lows[column] += np.uint16(np.uint8(highs[column] - lows[column]) * noise[column]) >> 8
 
 
 @lean_routine
-def _gather(bag: Bag, start: int, stop: int, feature: int, values: Floats) -> tuple[float, float]:
-    """Copy a node's values of one feature, and return the least and the greatest."""
-    low, high = np.inf, -np.inf
-    for place in range(start, stop):
-        value = values[place] = bag.columns[feature, bag.rows[place]]
-        low = value if value < low else low
-        high = value if value > high else high
-    return low, high
+def _weigh_left_sides(table: Table, rows: Places, thresholds: Bytes, lefts: Singles) -> None:
+    for rank in range(len(lefts)):
+        for column in range(len(thresholds)):
+            lefts[rank, column] = 0
+    for place in range(len(rows)):
+        at = rows[place]
+        row, left, weight = table.levels[at], lefts[table.y[at]], table.weights[at]
+        for column in range(len(thresholds)):
+            left[column] += weight if row[column] <= thresholds[column] else _ZERO
 
 
 @lean_routine
-def _gain(bag: Bag, start: int, stop: int, threshold: float, trials: Trials) -> float:
-    """Return the fall in the ranked probability score, times the node's weight."""
-    left, totals = trials.left, trials.totals
-    for rank in range(len(left)):
-        left[rank] = 0.0
-    left_weight = weight = 0.0
-    for place in range(start, stop):
-        row = bag.rows[place]
-        left[bag.y[row]] += bag.weights[row] * (trials.values[place] <= threshold)
-    for rank in range(len(left)):
-        left_weight += left[rank]
+def _find_gains(totals: Floats, room: Room) -> None:
+    """Find by how much each threshold lowers the ranked probability score."""
+    left_weights, gaps, gains = room.sums[0], room.sums[1], room.sums[2]
+    weight = 0.0
+    for column in range(len(gains)):
+        left_weights[column] = gaps[column] = gains[column] = 0
+    for rank in range(len(totals)):
         weight += totals[rank]
-    right_weight = weight - left_weight
-    gap = squared_gaps = 0.0  # Between the two sides' cumulative class shares.
-    for rank in range(len(left) - 1):
-        gap += left[rank] / left_weight - (totals[rank] - left[rank]) / right_weight
-        squared_gaps += gap * gap
-    return left_weight * right_weight * squared_gaps
+        for column in range(len(gains)):
+            left_weights[column] += room.lefts[rank, column]
+    whole = np.float32(weight)
+    for rank in range(len(totals)):
+        share, left = np.float32(totals[rank] / weight), room.lefts[rank]
+        for column in range(len(gains)):
+            gaps[column] += left[column] - share * left_weights[column]
+            gains[column] += gaps[column] * gaps[column]
+    for column in range(len(gains)):
+        balance = left_weights[column] * (whole - left_weights[column])
+        parts = (room.lows[column] < room.highs[column]) & (balance > 0)
+        gains[column] = gains[column] / balance if parts else -_ONE
 
 
 @lean_routine
-def _partition(bag: Bag, start: int, stop: int, feature: int, threshold: float) -> int:
-    """Move the rows at or below the threshold to the front, and return where the others begin."""
-    rows, middle = bag.rows, start
-    for place in range(start, stop):
+def _best(gains: Singles, noise: Bytes, chance: int) -> int:
+    """Return the best of some random columns."""
+    for column in range(len(gains)):
+        gains[column] *= _ONE if noise[column] < chance else _RESERVE
+    best, most = _NO_SPLIT, _ZERO
+    for column in range(len(gains)):
+        if gains[column] >= most:
+            best, most = column, gains[column]
+    return best
+
+
+@lean_routine
+def _partition(levels: Bytes, rows: Places, column: int, threshold: int) -> int:
+    """Move the rows at or below the threshold to the front, and return how many they are."""
+    n_left = np.uint64(0)
+    for place in range(len(rows)):
         row = rows[place]
-        rows[place], rows[middle] = rows[middle], row
-        middle += bag.columns[feature, row] <= threshold
-    return middle
+        rows[place], rows[n_left] = rows[n_left], row
+        n_left += np.uint64(levels[row, np.uint64(column)] <= threshold)
+    return np.int64(n_left)  # type: ignore[return-value]
