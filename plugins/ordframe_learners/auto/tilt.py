@@ -15,7 +15,6 @@ _FARTHEST_DEVIATION = 4.0
 _LEAST_EVIDENCE = 2.5  # In standard deviations of a chi-squared statistic.
 _MOST_COLUMNS = 100
 _MOST_EXPONENT = 3.0
-_STEP = 0.8  # Of one Newton step, which overshoots for rare classes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +35,11 @@ class Tilt:
         # Unequal weights give less evidence than their sum suggests.
         weights = (weights * weights.sum() / (weights @ weights or 1))[:, np.newaxis]
         misses = weights * ((y[:, np.newaxis] == np.arange(held_out.shape[1])) - held_out)
-        bends = weights * held_out * (1 - held_out)
-        pulls, information = values.T @ misses, (values**2).T @ bends + 1
         freedom = max(len(np.unique(y)) - 1, 1)
-        statistics = (pulls**2 / information).sum(axis=1) * freedom / (freedom + 1)
+        # Each class is fitted alone, so the factor allows for the others moving the opposite way.
+        bends = weights * held_out * (1 - held_out) * (1 + 1 / freedom)
+        pulls, information = values.T @ misses, (values**2).T @ bends + 1
+        statistics = (pulls**2 / information).sum(axis=1)
         excess = (statistics - _LEAST_EVIDENCE * np.sqrt(2 * freedom)) / freedom - 1
         columns = np.argsort(-excess, kind="stable")[: min((excess > 0).sum(), _MOST_COLUMNS)]
         # The evidence beyond chance estimates how large a column's slopes are, and so their prior.
@@ -49,7 +49,7 @@ class Tilt:
             np.linalg.solve((chosen.T * bend) @ chosen + penalties, pull)
             for bend, pull in zip(bends.T, pulls[columns].T, strict=True)
         ]
-        return cls(columns, means[columns], _STEP * np.transpose(slopes))
+        return cls(columns, means[columns], np.transpose(slopes))
 
     def applied(self, rows: Floats, probabilities: Floats) -> Floats:
         if not len(self.columns):
