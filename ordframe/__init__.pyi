@@ -8,6 +8,7 @@ from .arrays import Schema as Schema
 from .data import Dataset as Dataset
 from .data import read as read
 from .detection import detect as detect
+from .detection.comparison import compare_measures as compare_measures
 from .errors import DataError as DataError
 from .errors import UsageError as UsageError
 from .evaluation.experiment import compare as compare

@@ -27,6 +27,7 @@ COMMANDS = {
     "convert": "data",
     "plugins": "plugins",
     "verify": "plugins",
+    "compare-measures": "compare_measures",
     "new-plugin": "new_plugin",
     "weka": "weka",
 }

@@ -17,3 +17,8 @@ def ordframe_learners() -> Entries:
         "stump": "ordframe_learners.weka_learners:DecisionStump",
         "zero-r": "ordframe_learners.weka_learners:ZeroR",
     }
+
+
+@hookimpl
+def ordframe_wrappers() -> Entries:
+    return {"cascade": "ordframe_learners.cascade:Cascade"}

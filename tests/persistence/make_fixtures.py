@@ -29,6 +29,7 @@ SPECS = {
     "local": "local(k=15):naive-bayes",
     "local-selection": "local(k=15, selection=edit):stump",
     "lwl": "lwl(k=15):stump",
+    "cascade": "cascade:stump",
     "conformal": "conformal(folds=2):stump",
     "decide": "decide(decision=balanced):stump",
 }
