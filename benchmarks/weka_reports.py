@@ -23,11 +23,13 @@ import numpy as np
 
 import ordframe as of
 from harness import run_weka, weka_peer
-from ordframe.weka import classes
+from ordframe.weka.classes import short_name
 from ordframe.weka.command import read_command
+from ordframe.weka.declarations import classifiers
 from ordframe.weka.run import run
 
-NAMES = {classes.short_name(name): name for name in classes.REGISTRY_NAMES}
+NAMES = {short_name(name): name for name in classifiers()}
+ORDINAL = NAMES["OrdinalClassClassifier"]
 CSV = "weka.classifiers.evaluation.output.prediction.CSV"
 PLAIN = "weka.classifiers.evaluation.output.prediction.PlainText"
 COMMANDS = f"""
@@ -136,7 +138,7 @@ def check_ordinal(launcher, paths):
         theirs = run_weka(
             launcher, "WekaPeer", "probabilities", f"frank-hall:{' '.join([name, *flags])}", *paths
         )
-        scheme = " ".join([classes.ORDINAL, "-W", name, "--", *flags])
+        scheme = " ".join([ORDINAL, "-W", name, "--", *flags])
         gaps = np.concatenate(
             [
                 abs(of.cross_validate(scheme, path).probabilities - json.loads(line)).max(axis=1)
@@ -150,9 +152,7 @@ def check_local(launcher, paths):
     for base in ("DecisionStump", "REPTree", "NaiveBayes"):
         answer = weka_peer(launcher, "cv", f"local:{NAMES[base]}", 1, *paths)
         theirs = np.mean([accuracy for accuracy, _ in answer["accuracy_and_error"].values()])
-        scheme = (
-            f"LWL -K 50 -W WeightedInstancesHandlerWrapper -- -W {classes.ORDINAL} -- -W {base}"
-        )
+        scheme = f"LWL -K 50 -W WeightedInstancesHandlerWrapper -- -W {ORDINAL} -- -W {base}"
         ours = np.mean([100 * of.cross_validate(scheme, path).accuracy for path in paths])
         print(f"LWL over ordinal over {base}: mean accuracy {ours:.2f}, Weka {theirs:.2f}")
 

@@ -24,5 +24,7 @@ from .metric import Metric as Metric
 from .persistence import load as load
 from .persistence import save as save
 from .specs import model as model
+from .weka.declarations import WekaClass as WekaClass
+from .weka.declarations import WekaClassifier as WekaClassifier
 
 __version__: str

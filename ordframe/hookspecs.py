@@ -36,7 +36,7 @@ def ordframe_metrics() -> Entries:  # type: ignore[empty-body]
 
 @hookspec
 def ordframe_weka_classes() -> Entries:  # type: ignore[empty-body]
-    """Name subclasses of `ordframe.weka.WekaClass`, each by the full name of a class of Weka's."""
+    """Name subclasses of `WekaClass`, each by the full name of a class of Weka's."""
 
 
 @hookspec(firstresult=True)

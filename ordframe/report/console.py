@@ -8,7 +8,6 @@ import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from importlib.resources import files
 from itertools import accumulate
 from typing import Any
 
@@ -138,4 +137,6 @@ def show_report(report: str) -> None:
 
 
 def show_flags() -> None:
-    print(files("ordframe.weka").joinpath("flags.txt").read_text("utf-8"), end="")
+    from ordframe.weka.command import help_text
+
+    print(help_text(), end="")

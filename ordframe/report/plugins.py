@@ -25,12 +25,26 @@ def show_catalogue(listing: dict[str, list[dict[str, Any]]]) -> None:
     for position, (title, items) in enumerate(sections):
         if position:
             say()
-        say(title.capitalize(), "bold")
+        say(title.replace("_", " ").capitalize(), "bold")
+        if title == registry.weka_classes.plural:
+            _show_weka_classes(items)
+            continue
         for item in items:
             if title == "problems":
                 say(f"  {item['origin']}: {item['message']}", "red")
             else:
                 _show_entry(item)
+
+
+def _show_weka_classes(entries: list[dict[str, Any]]) -> None:
+    """Print a line for each of Weka's packages, since `ordframe weka -h` has the details."""
+    names: dict[str, list[str]] = {}
+    for entry in entries:
+        package, _, name = entry["name"].rpartition(".")
+        names.setdefault(f"{package} (from {entry['origin']})", []).append(name)
+    for package, members in names.items():
+        say(f"  {package}: {', '.join(members)}")
+    say("  `ordframe weka -h` lists their flags.", "dim")
 
 
 def _show_entry(entry: dict[str, Any]) -> None:

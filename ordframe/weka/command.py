@@ -1,15 +1,18 @@
 """Read a Weka command line: the class, and the general flags that every class takes."""
 
+import inspect
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
+from textwrap import indent
 
 from ordframe.errors import UsageError
-from ordframe.weka import classes
+from ordframe.weka.declarations import Scheme, declared
 from ordframe.weka.flags import Flags
 from ordframe.weka.printers import Printer, read_printer
-from ordframe.weka.schemes import Scheme, read_scheme
+from ordframe.weka.schemes import classifier_named, read_scheme
 
 _log = logging.getLogger("ordframe")
 
@@ -75,10 +78,20 @@ class Command:
         return read_scheme(self.class_name, Flags(self.class_flags))
 
 
+def help_text() -> str:
+    """Return the general flags, and each class with the flags that its docstring lists."""
+    lines = []
+    for name, cls in declared().items():
+        flags = inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[2]
+        lines += [name, *indent(flags, "  ").splitlines()]
+    page = files("ordframe.weka").joinpath("flags.txt").read_text("utf-8")
+    return page.replace("{classes}", "\n".join(lines))
+
+
 def read_command(words: Sequence[str]) -> Command:
     """Read what would follow `java`."""
     name, *rest = _without_java_flags(list(words))
-    class_name = classes.full_name(name, classes.REGISTRY_NAMES)
+    class_name = classifier_named(name)
     flags = Flags(rest)
     flags.refuse("The flag", _UNSUPPORTED)
     flags.switch("-force-batch-training")  # There is no other kind of training.
@@ -103,6 +116,8 @@ def read_command(words: Sequence[str]) -> Command:
     if is_loaded and command.class_flags:
         unwanted = " ".join(command.class_flags)
         raise UsageError(f"A model loaded with -l keeps its own flags. Leave out {unwanted}.")
+    if not is_loaded:
+        command.scheme()  # A fault in the class's own flags is reported at once too.
     return command
 
 
@@ -113,7 +128,7 @@ def _without_java_flags(words: list[str]) -> list[str]:
     if words[:1] == ["weka.Run"]:
         del words[0]
     if not words or words[0].startswith("-"):
-        raise UsageError(f"Name a class first, as in: ordframe weka {classes.REPTREE} -t FILE")
+        raise UsageError("Name a class first, as in: ordframe weka trees.REPTree -t FILE")
     return words
 
 

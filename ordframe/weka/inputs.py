@@ -14,9 +14,8 @@ from ordframe.errors import DataError, UsageError, listing
 from ordframe.learner import BaseLearner
 from ordframe.persistence import load
 from ordframe.specs import describe
-from ordframe.weka import classes
+from ordframe.weka.declarations import class_of, classifiers
 from ordframe.weka.flags import column_at
-from ordframe.weka.models import class_of
 
 
 def read_training(path: Path, class_column: str | None, *, needs_order: bool) -> Dataset:
@@ -58,7 +57,8 @@ def read_test(
 
 def load_model(path: Path, class_name: str, class_column: str | None) -> BaseLearner:
     model = load(path)
-    if class_name not in (found := class_of(model), classes.WEIGHTS_WRAPPER):
+    # A class with no model of its own runs whatever its base is.
+    if classifiers()[class_name].models and class_name != (found := class_of(model)):
         remedy = f"Name {found} instead" if found else "Apply it with `ordframe predict`"
         raise UsageError(f"{path} holds {describe(model)}, not {class_name}. {remedy}.")
     if class_column is not None:

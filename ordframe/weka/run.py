@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,13 +20,12 @@ from ordframe.evaluation.single import apply_model, cross_validate, evaluate
 from ordframe.learner import BaseLearner, needs_order
 from ordframe.runtime.files import atomic_write
 from ordframe.weka.command import Command, Holdout
+from ordframe.weka.declarations import ModelView
 from ordframe.weka.inputs import load_model, read_test, read_training
 from ordframe.weka.matrices import confusion_text, costs_text, read_costs
-from ordframe.weka.models import model_text
 from ordframe.weka.numbers import trimmed
 from ordframe.weka.predictions import predictions_text
 from ordframe.weka.printers import Printer
-from ordframe.weka.schemes import Style
 from ordframe.weka.statistics import per_class_text, summary_text
 
 FOLDS = "cross-validation"
@@ -51,7 +50,8 @@ def run(command: Command) -> str:
 class _Run:
     def __init__(self, command: Command) -> None:
         """Check the class's flags and read every file, ahead of any long work."""
-        self.command, self.style = command, Style()
+        self.command = command
+        self.style: dict[str, Any] = {}
         self.training: Dataset | None = None
         self.test: Dataset | None = None
         if command.is_loaded:
@@ -116,7 +116,8 @@ class _Run:
         flags = "".join(f'"{w}" ' if " " in w else f"{w} " for w in self.command.class_flags)
         options = f"\nOptions: {flags}\n" if flags else ""
         heading = "=== Classifier model (full training set) ==="
-        return f"{options}\n{heading}\n\n{model_text(fitted, self.style)}\n{timing}"
+        view = ModelView(fitted.features_, fitted.target_.labels, self.style)
+        return f"{options}\n{heading}\n\n{view.text(fitted)}\n{timing}"
 
     def _statistics_section(self, run_round: Callable[[], _Round]) -> str:
         start = time.perf_counter()

@@ -1,4 +1,4 @@
-"""The built-in learners."""
+"""The built-in learners, and the classes of Weka's that they and the wrappers stand for."""
 
 from ordframe.hookspecs import Entries, hookimpl
 
@@ -16,4 +16,23 @@ def ordframe_learners() -> Entries:
         "reptree": "ordframe_learners.reptree:REPTree",
         "stump": "ordframe_learners.weka_learners:DecisionStump",
         "zero-r": "ordframe_learners.weka_learners:ZeroR",
+    }
+
+
+@hookimpl
+def ordframe_weka_classes() -> Entries:
+    declarations = {
+        "bayes.NaiveBayes": "bayes:NaiveBayes",
+        "lazy.LWL": "lazy:LWL",
+        "meta.MultiClassClassifier": "wrappers:MultiClassClassifier",
+        "meta.OrdinalClassClassifier": "wrappers:OrdinalClassClassifier",
+        "meta.WeightedInstancesHandlerWrapper": "wrappers:WeightedInstancesHandlerWrapper",
+        "rules.ZeroR": "rules:ZeroR",
+        "trees.DecisionStump": "trees:DecisionStump",
+        "trees.J48": "trees:J48",
+        "trees.REPTree": "trees:REPTree",
+    }
+    return {
+        f"weka.classifiers.{name}": f"ordframe_learners.weka_classes.{place}"
+        for name, place in declarations.items()
     }

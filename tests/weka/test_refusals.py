@@ -9,7 +9,7 @@ REFUSALS = {
     "weka.classifiers.trees.RandomForest -t FILE": "'weka.classifiers.trees.RandomForest' is not",
     "weka.classifiers.trees.RepTree -t FILE": "nearest is weka.classifiers.trees.REPTree",
     "weka.classifiers.bayes.J48 -t FILE": "nearest is weka.classifiers.trees.J48",
-    "MultiClassClassifier -t FILE": "Logistic', the default -W of MultiClassClassifier",
+    "MultiClassClassifier -t FILE": "Logistic' is not supported",
     "MultiClassClassifier -t FILE -M 3 -W J48": "-M 3 is not supported. Use -M 0",
     "-t FILE": "Name a class first",
     "J48": "Give a training file with -t",

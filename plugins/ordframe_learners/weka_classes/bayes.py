@@ -1,18 +1,47 @@
-"""Show naive Bayes's estimates in Weka's style: as one table, or class by class."""
+"""NaiveBayes, whose estimates are shown as one table, or class by class."""
 
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ordframe.arrays import Floats
 from ordframe.data import Attribute
+from ordframe.weka.declarations import ModelView, Scheme, WekaClassifier
+from ordframe.weka.flags import Flags
 from ordframe.weka.numbers import java_double, trimmed
+from ordframe_learners.weka_classes.rules import zero_r_text
+
+if TYPE_CHECKING:
+    from ordframe_learners import weka_learners
+    from ordframe_learners.kernels.naive_bayes import Bayes
 
 Rows = list[tuple[str, list[str]]]
 """For each estimate of an attribute, its name and a cell for each class."""
 
 
-def table_text(bayes: Any, features: Sequence[Attribute], classes: Sequence[str]) -> str:
+class NaiveBayes(WekaClassifier):
+    """Naive Bayes.
+
+    -K                    kernel densities instead of normal curves
+    -O                    show the model class by class
+    """
+
+    models = ("naive-bayes",)
+    nearest_to = ("BayesNet", "NaiveBayesUpdateable")
+
+    def read(self, flags: Flags) -> Scheme:
+        flags.refuse("NaiveBayes", {"-D": "For attributes that are far from normal, use -K."})
+        params, style = {"kernel": flags.switch("-K")}, {"by_class": flags.switch("-O")}
+        return Scheme("naive-bayes", params, style=style)
+
+    def text(self, model: "weka_learners.NaiveBayes", view: ModelView) -> str:
+        if not view.features:
+            return zero_r_text(model, view)
+        layout = _by_class_text if view.style.get("by_class") else _table_text
+        return layout(model.model_, view.features, view.labels)
+
+
+def _table_text(bayes: "Bayes", features: Sequence[Attribute], classes: Sequence[str]) -> str:
     priors = [f"({trimmed(prior, 2)})" for prior in _priors(bayes)]
     blocks = {feature.name: _rows(bayes, at, feature) for at, feature in enumerate(features)}
     rows = [row for block in blocks.values() for row in block]
@@ -30,7 +59,7 @@ def table_text(bayes: Any, features: Sequence[Attribute], classes: Sequence[str]
     return "Naive Bayes Classifier\n\n" + "\n".join(lines) + "\n"
 
 
-def by_class_text(bayes: Any, features: Sequence[Attribute], classes: Sequence[str]) -> str:
+def _by_class_text(bayes: "Bayes", features: Sequence[Attribute], classes: Sequence[str]) -> str:
     blocks = {feature.name: _rows(bayes, at, feature) for at, feature in enumerate(features)}
     lines = ["Naive Bayes Classifier"]
     for code, (label, prior) in enumerate(zip(classes, _priors(bayes), strict=True)):
@@ -41,13 +70,13 @@ def by_class_text(bayes: Any, features: Sequence[Attribute], classes: Sequence[s
     return "\n".join(lines) + "\n"
 
 
-def _priors(bayes: Any) -> Floats:
+def _priors(bayes: "Bayes") -> Floats:
     counts = bayes.class_counts + (bayes.class_counts > 0)
     priors: Floats = counts / counts.sum()
     return priors
 
 
-def _rows(bayes: Any, at: int, feature: Attribute) -> Rows:
+def _rows(bayes: "Bayes", at: int, feature: Attribute) -> Rows:
     if feature.type == "nominal":
         counts = bayes.label_counts[bayes.label_starts[at] : bayes.label_starts[at + 1]] + 1
         named = zip([*feature.labels, "[total]"], [*counts, counts.sum(axis=0)], strict=True)
