@@ -18,11 +18,27 @@ PYTHON_PEERS = {
     "naive-bayes": GaussianNB(),
     "reptree": DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2),
 }
-# Columns, test rows, and each of ordframe's models with its name in WekaPeer.
+SCHEMES = [f"weka.classifiers.{each}" for each in ("lazy.IBk -K 5", "functions.Logistic")]
+SLOW_SCHEMES = [f"weka.classifiers.{each}" for each in ("functions.SMO", "trees.RandomForest")]
+TREE_SEARCH = f"{SCHEMES[0]} -A weka.core.neighboursearch.KDTree"
+COSTS = "[0 1 2 3 4; 2 0 1 2 3; 4 2 0 1 2; 6 4 2 0 1; 8 6 4 2 0]"
+COST_SENSITIVE = (
+    f'weka.classifiers.meta.CostSensitiveClassifier -cost-matrix "{COSTS}" '
+    "-W weka.classifiers.trees.REPTree"
+)
+# The share of the rows, columns, test rows, and each model with its name in WekaPeer.
 WORK = [
-    (20, 10_000, {kind + name: kind + name for kind in ("", "frank-hall:") for name in LEARNERS}),
-    (20, 2_000, {f"local:{name}": f"local:{name}" for name in LEARNERS}),
-    (4, 20_000, {f"local:{name}": f"local-kdtree:{name}" for name in LEARNERS}),
+    (
+        1,
+        20,
+        10_000,
+        {kind + name: kind + name for kind in ("", "frank-hall:") for name in LEARNERS},
+    ),
+    (1, 20, 2_000, {f"local:{name}": f"local:{name}" for name in LEARNERS}),
+    (1, 4, 20_000, {f"local:{name}": f"local-kdtree:{name}" for name in LEARNERS}),
+    (1, 20, 2_000, {scheme: scheme for scheme in (*SCHEMES, COST_SENSITIVE)}),
+    (1, 4, 20_000, {TREE_SEARCH: TREE_SEARCH}),
+    (0.2, 20, 2_000, {scheme: scheme for scheme in SLOW_SCHEMES}),
 ]
 
 
@@ -43,8 +59,9 @@ def compare(spec, scheme, train, test, files, launcher):
         (weka_peer(launcher, "holdout", scheme, *files) for _ in range(2)),
         key=lambda run: run["seconds"],
     )
+    name = spec.split()[0].rpartition(".")[2]
     line = (
-        f"{spec:24} {seconds:7.3f} s {result.accuracy:7.2%} | "
+        f"{name:24} {seconds:7.3f} s {result.accuracy:7.2%} | "
         f"Weka {weka['seconds']:7.3f} s {weka['accuracy']:6.2f}% {weka['seconds'] / seconds:5.1f}x"
     )
     if peer := PYTHON_PEERS.get(spec):
@@ -57,17 +74,21 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--weka", default=Path(__file__).parent / "weka" / "weka")
     parser.add_argument("--rows", type=int, default=100_000)
+    parser.add_argument("--only", default="", help="run the models whose spec holds this text")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         files = Path(folder, "train.arff"), Path(folder, "test.arff")
-        for n_columns, n_queries, schemes in WORK:
-            data = ordinal_task(options.rows + n_queries, n_columns)
-            train, test = data.take(slice(options.rows)), data.take(slice(options.rows, None))
+        for share, n_columns, n_queries, schemes in WORK:
+            if not (specs := [spec for spec in schemes if options.only in spec]):
+                continue
+            n_rows = int(share * options.rows)
+            data = ordinal_task(n_rows + n_queries, n_columns)
+            train, test = data.take(slice(n_rows)), data.take(slice(n_rows, None))
             train.write(files[0])
             test.write(files[1])
-            print(f"\n{options.rows:,} rows by {n_columns}, {n_queries:,} queries")
-            for spec, scheme in schemes.items():
-                compare(spec, scheme, train, test, files, options.weka)
+            print(f"\n{n_rows:,} rows by {n_columns}, {n_queries:,} queries")
+            for spec in specs:
+                compare(spec, schemes[spec], train, test, files, options.weka)
 
 
 if __name__ == "__main__":

@@ -75,6 +75,18 @@ LWL -t FILE -K 40 -U 2 -no-cv -p 0 -W WeightedInstancesHandlerWrapper -- -W Deci
 REPTree -t WEIGHTED -x 5
 """.strip().splitlines()
 ORDINAL_BASES = ["DecisionStump", "REPTree -M 5", "NaiveBayes", "J48"]
+SCHEMES = [
+    "IBk",
+    "IBk -K 9 -X -I",
+    "Logistic",
+    "Logistic -R 1",
+    "SMO",
+    "SMO -M",
+    'SMO -K "weka.classifiers.functions.supportVector.RBFKernel -G 0.5"',
+    "RandomForest",
+    "CostSensitiveClassifier -C costs.txt -W J48",
+    "CostSensitiveClassifier -C costs.txt -M -W REPTree",
+]
 
 
 def in_full(line):
@@ -148,6 +160,25 @@ def check_ordinal(launcher, paths):
         print(f"ordinal over {base}: {(gaps < 1e-6).mean():.2%} of {len(gaps)} rows within 1e-6")
 
 
+def check_schemes(launcher, paths):
+    """Compare cross-validated probabilities, with all the files' rows together."""
+    for line in SCHEMES:
+        scheme = " ".join(f'"{word}"' if " " in word else word for word in in_full(line))
+        gaps, is_same, gains = [], [], []
+        for path in paths:
+            side_files(path)
+            theirs = np.array(weka_peer(launcher, "probabilities", scheme, path))
+            ours = of.cross_validate(scheme, path)
+            gaps.extend(abs(ours.probabilities - theirs).max(axis=1))
+            is_same.extend(ours.predicted == theirs.argmax(axis=1))
+            gains.append(ours.accuracy - (theirs.argmax(axis=1) == ours.actual).mean())
+        print(
+            f"{line}: Weka's class on {np.mean(is_same):.2%} of rows, "
+            f"{np.mean(np.less(gaps, 1e-6)):.2%} within 1e-6, "
+            f"mean accuracy {100 * np.mean(gains):+.2f} points"
+        )
+
+
 def check_local(launcher, paths):
     for base in ("DecisionStump", "REPTree", "NaiveBayes"):
         answer = weka_peer(launcher, "cv", f"local:{NAMES[base]}", 1, *paths)
@@ -168,6 +199,7 @@ def main():
     logging.disable()
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         outcomes = check_commands(launcher, paths)
+        check_schemes(launcher, paths)
     print(f"{sum(outcomes)} of {len(outcomes)} command lines give Weka's report")
     if arguments.transcripts:
         outcomes += [check_transcript(p, folder) for p in sorted(arguments.transcripts.iterdir())]

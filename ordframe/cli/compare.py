@@ -3,15 +3,19 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ordframe.cli.options import DETECT, DataOptions, Json, folds_from, with_data_options
 from ordframe.cli.outputs import check_output, check_plot
 from ordframe.errors import UsageError, unknown_name
+
+if TYPE_CHECKING:
+    from ordframe.data import Dataset
 
 
 class Format(StrEnum):
@@ -92,7 +96,7 @@ def compare(
             check_output(path, files)
     if plot:
         check_plot(plot, files)
-    datasets = [options.load(file) for file in files]
+    datasets = _load_all(files, options)
     cache = None if no_cache else cache or default_folder()
     with _telling_how_to_resume(cache), console.progress_bar("Comparing") as progress:
         table = experiment.compare(
@@ -117,6 +121,19 @@ def compare(
     results.show(view, Format.JSON if json else format)
     if table.failures:
         raise typer.Exit(1)
+
+
+def _load_all(files: list[Path], options: DataOptions) -> "list[Dataset]":
+    """Apply `--bins` to the files whose target is numeric, and leave the others as they are."""
+
+    def has_numeric_target(file: Path) -> bool:
+        data = replace(options, bins=None, order=None).load(file)
+        return data.attributes[data.target_index].type == "numeric"
+
+    # If no target is numeric, the option is a mistake, which loading reports.
+    binned = (options.bins is not None and [*filter(has_numeric_target, files)]) or files
+    unbinned = replace(options, bins=None)
+    return [(options if file in binned else unbinned).load(file) for file in files]
 
 
 @contextmanager

@@ -24,6 +24,16 @@ class Neighbours(NamedTuple):
     distances: Floats
     starts: Ints
 
+    @property
+    def queries(self) -> Ints:
+        """The query that each neighbour belongs to."""
+        return np.arange(len(self.starts) - 1).repeat(np.diff(self.starts))
+
+    def where(self, is_kept: Bools) -> "Neighbours":
+        """Return some of the neighbours, for the same queries."""
+        n_before = np.append(0, is_kept.cumsum())
+        return Neighbours(self.rows[is_kept], self.distances[is_kept], n_before[self.starts])
+
 
 @dataclass(frozen=True, eq=False)
 class NeighbourIndex:

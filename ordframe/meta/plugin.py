@@ -6,6 +6,7 @@ from ordframe.hookspecs import Entries, hookimpl
 @hookimpl
 def ordframe_wrappers() -> Entries:
     return {
+        "cost-sensitive": "ordframe.meta.cost_sensitive:CostSensitiveClassifier",
         "decide": "ordframe.meta.deciding:DecidingClassifier",
         "frank-hall": "ordframe.meta.decomposition:FrankHallClassifier",
         "local": "ordframe.meta.local:LocalOrdinalClassifier",

@@ -82,6 +82,13 @@ class Flags:
             if flag in self._words:
                 raise UsageError(f"{owner} {flag} is not supported. {advice}")
 
+    def only(self, owner: str, flag: str, supported: float, reason: str) -> None:
+        """Take a flag that Weka writes into its schemes, of which one value is supported."""
+        if (value := self.number(flag)) not in (None, supported):
+            raise UsageError(
+                f"{owner} {flag} {value:g} is not supported. {reason} Use {flag} {supported:g}."
+            )
+
     def refuse_repeats(self) -> None:
         """Stop if a flag that has been taken is there once more."""
         for flag in self._known:

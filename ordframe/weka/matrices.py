@@ -1,4 +1,4 @@
-"""Weka's matrices: reading a file of costs, and laying out the costs and the confusion matrix."""
+"""Weka's matrices: reading costs, and laying out the costs and the confusion matrix."""
 
 import math
 from collections.abc import Sequence
@@ -25,11 +25,14 @@ def confusion_text(confusion: Floats, classes: Sequence[str]) -> str:
 
 
 def costs_text(costs: Floats) -> str:
+    return f"=== Evaluation Cost Matrix ===\n\n{cost_rows(costs)}"
+
+
+def cost_rows(costs: Floats) -> str:
     sizes = np.where(costs < 0, -11 * costs, costs)  # One more digit makes room for the sign.
     has_fractions = _shows(np.abs(sizes - np.rint(sizes)))
     width = _cell_width(sizes.max(), has_fractions)
-    rows = "".join(_row(row, width, has_fractions) + "\n" for row in costs)
-    return f"=== Evaluation Cost Matrix ===\n\n{rows}"
+    return "".join(_row(row, width, has_fractions) + "\n" for row in costs)
 
 
 def _shows(fractions: Floats) -> bool:
@@ -54,7 +57,14 @@ def _letters(code: int) -> str:
     return (_letters(rest - 1) if rest else "") + ascii_lowercase[last]
 
 
-def read_costs(path: Path, n_classes: int) -> Floats:
+def parse_cost_line(text: str) -> Floats:
+    """Read a matrix on one line, such as `[0 1; 5 0]`."""
+    rows = text.strip().removeprefix("[").removesuffix("]").split(";")
+    return np.array([_row_of_costs(row.split(), len(rows)) for row in rows])
+
+
+def read_costs(path: Path, n_classes: int | None = None) -> Floats:
+    """Read a cost file: of any size, if the number of classes is not yet known."""
     if not path.is_file():
         raise DataError(f"There is no cost file {path}. Check the name and the folder.")
     try:
@@ -63,34 +73,37 @@ def read_costs(path: Path, n_classes: int) -> Floats:
         raise DataError(f"{path}: {error}") from None
 
 
-def _parse_costs(text: str, n_classes: int) -> Floats:
+def _parse_costs(text: str, n_classes: int | None) -> Floats:
     lines = [
         (number, words)
         for number, line in enumerate(text.splitlines(), 1)
         if (words := line.partition("%")[0].replace(",", " ").split())
     ]
-    size = [str(n_classes)] * 2
     (number, words), *rows = lines or [(1, [])]
-    if words != size:
+    if not (rows or n_classes):
+        raise DataError("it has no rows of costs. Give the size, as in '2 2', and then the rows.")
+    size = n_classes or len(rows)
+    if words != [str(size)] * 2:
+        reason = f"the data has {size} classes" if n_classes else f"{len(rows)} rows follow"
         raise at_line(
             number,
-            f"the data has {n_classes} classes, so the costs must start with {' '.join(size)!r}, "
+            f"{reason}, so the costs must start with '{size} {size}', "
             f"not {excerpt(' '.join(words))}.",
         )
-    if len(rows) != n_classes:
+    if len(rows) != size:
         raise DataError(f"it has {counted(len(rows), 'row')} of costs. Give one for each class.")
-    return np.array([_costs_on_line(number, words, n_classes) for number, words in rows])
+    return np.array([_row_of_costs(words, size, number) for number, words in rows])
 
 
-def _costs_on_line(number: int, words: list[str], n_classes: int) -> list[float]:
+def _row_of_costs(words: list[str], n_classes: int, line: int | None = None) -> list[float]:
     try:
         costs = [float(word) for word in words]
     except ValueError:
         costs = []
     if len(costs) != n_classes or not all(map(math.isfinite, costs)):
-        raise at_line(
-            number,
+        problem = (
             f"{excerpt(' '.join(words))} is not a row of costs. "
-            f"Give {n_classes} numbers, with a point as the decimal mark.",
+            f"Give {counted(n_classes, 'number')}, with a point as the decimal mark."
         )
+        raise DataError(problem) if line is None else at_line(line, problem)
     return costs

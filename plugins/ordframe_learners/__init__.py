@@ -10,11 +10,15 @@ def ordframe_learners() -> Entries:
         "boosting": "ordframe_learners.scikit:Boosting",
         "forest": "ordframe_learners.scikit:Forest",
         "j48": "ordframe_learners.weka_learners:J48",
+        "knn": "ordframe_learners.knn:NearestNeighbours",
         "logistic": "ordframe_learners.scikit:Logistic",
         "naive-bayes": "ordframe_learners.weka_learners:NaiveBayes",
         "ordinal-logistic": "ordframe_learners.ordinal_logistic:OrdinalLogistic",
         "reptree": "ordframe_learners.reptree:REPTree",
         "stump": "ordframe_learners.weka_learners:DecisionStump",
+        "svm": "ordframe_learners.svm:SVM",
+        "weka-forest": "ordframe_learners.weka_forest:WekaForest",
+        "weka-logistic": "ordframe_learners.weka_logistic:WekaLogistic",
         "zero-r": "ordframe_learners.weka_learners:ZeroR",
     }
 
@@ -23,13 +27,18 @@ def ordframe_learners() -> Entries:
 def ordframe_weka_classes() -> Entries:
     declarations = {
         "bayes.NaiveBayes": "bayes:NaiveBayes",
+        "functions.Logistic": "functions:Logistic",
+        "functions.SMO": "functions:SMO",
+        "lazy.IBk": "lazy:IBk",
         "lazy.LWL": "lazy:LWL",
+        "meta.CostSensitiveClassifier": "wrappers:CostSensitiveClassifier",
         "meta.MultiClassClassifier": "wrappers:MultiClassClassifier",
         "meta.OrdinalClassClassifier": "wrappers:OrdinalClassClassifier",
         "meta.WeightedInstancesHandlerWrapper": "wrappers:WeightedInstancesHandlerWrapper",
         "rules.ZeroR": "rules:ZeroR",
         "trees.DecisionStump": "trees:DecisionStump",
         "trees.J48": "trees:J48",
+        "trees.RandomForest": "trees:RandomForest",
         "trees.REPTree": "trees:REPTree",
     }
     return {

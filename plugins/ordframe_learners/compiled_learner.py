@@ -47,12 +47,12 @@ class CompiledLearner(BaseLearner):
         return True
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
-        self._fit_table(_table(X, weights, schema), y, schema.n_classes)
+        self._fit_table(sorted_table(X, weights, schema), y, schema.n_classes)
 
     def _fit_splits(
         self, X: Floats, y: Ints, weights: Floats, schema: Schema, splits: Ints
     ) -> list[Self]:
-        table = _table(X, weights, schema)
+        table = sorted_table(X, weights, schema)
         return thread_map(
             lambda split: copy(self)._fit_table(table, split[y], 2),
             splits,
@@ -60,7 +60,7 @@ class CompiledLearner(BaseLearner):
         )
 
     def _fit_table(self, table: SortedTable, y: Ints, n_classes: int) -> Self:
-        self.model_ = self._learn(table, _plain(y, np.int64), int(n_classes))
+        self.model_ = self._learn(table, plain(y, np.int64), int(n_classes))
         self.n_columns_, self.n_classes_ = len(table.values), int(n_classes)
         return self
 
@@ -73,7 +73,7 @@ class CompiledLearner(BaseLearner):
     def _predict_proba(self, X: Floats) -> Floats:
         if X.shape[1] < self.n_columns_:
             raise DataError(f"The model needs {self.n_columns_} columns, and got {X.shape[1]}.")
-        predict, queries = self._algorithm_for(self.n_columns_).predict, _plain(X, np.float64)
+        predict, queries = self._algorithm_for(self.n_columns_).predict, plain(X, np.float64)
         probabilities = np.zeros((len(X), self.n_classes_))
         thread_map(
             lambda block: predict(self.model_, queries[block], probabilities[block]),
@@ -97,7 +97,7 @@ class CompiledLearner(BaseLearner):
         def predict(run: tuple[int, int]) -> Floats:
             part = batch.tasks(*run)
             tables = batch.shared(_run_tables, run) if is_worth_keeping else _run_tables(batch, run)
-            queries = _plain(part.queries, np.float64)
+            queries = plain(part.queries, np.float64)
             result = np.zeros((len(recodings), len(queries), n_classes))
 
             def predict_recoding(index: int) -> None:
@@ -139,7 +139,7 @@ def _run_tables(batch: Batch, run: tuple[int, int]) -> SortedTables:
     return _tables(part.X, part.rows, part.weights, part.starts, part.schema)
 
 
-def _table(X: Floats, weights: Floats, schema: Schema) -> SortedTable:
+def sorted_table(X: Floats, weights: Floats, schema: Schema) -> SortedTable:
     rows, starts = np.arange(len(X), dtype=np.int64), np.array([0, len(X)], dtype=np.int64)
     return table_of(_tables(X, rows, weights, starts, schema), 0)
 
@@ -151,11 +151,11 @@ def _tables(X: Floats, rows: Ints, weights: Floats, starts: Ints, schema: Schema
         np.empty(len(rows) * width),
         np.empty(len(rows) * n_lists, dtype=np.int32),
         np.cumsum(is_numeric, dtype=np.int64) * is_numeric,
-        _plain(_bearable(weights, starts), np.float64),
-        _plain(schema.n_labels, np.int64),
-        _plain(schema.column_weights, np.float64),
+        plain(_bearable(weights, starts), np.float64),
+        plain(schema.n_labels, np.int64),
+        plain(schema.column_weights, np.float64),
     )
-    tables, source = SortedTables(joined, starts, n_lists), _plain(X, np.float64)
+    tables, source = SortedTables(joined, starts, n_lists), plain(X, np.float64)
     is_large = len(rows) * width > _CELLS_WORTH_THREADS
     thread_map(
         lambda columns: fill_columns(tables, source, rows, columns.start, columns.stop),
@@ -172,6 +172,6 @@ def _bearable(weights: Floats, starts: Ints) -> Floats:
     return np.asarray(np.maximum(weights / excesses.repeat(np.diff(starts)), _LIGHTEST))
 
 
-def _plain(array: Any, dtype: type) -> Any:
+def plain(array: Any, dtype: type) -> Any:
     """Return the one array layout that the kernels are compiled for."""
     return np.require(array, dtype, ["C", "W", "A"])

@@ -88,12 +88,12 @@ class REPTree(CompiledLearner):
             return super()._learn(table, y, n_classes)
         plan = reptree.make_plan(table, y, n_classes, settings)
         grow = partial(reptree.grow, table, y)
-        nodes, counts = grow(plan.growing, plan.counts, settings.min_leaf, _TRUNK_DEPTH)
+        nodes, counts = grow(plan.growing, plan.counts, settings, _TRUNK_DEPTH)
         forks: dict[int, NodeRows] = dict(samples_at(_TRUNK_DEPTH, table, nodes, plan.growing))
         depth_left = plan.max_depth - _TRUNK_DEPTH
         largest_first = sorted(forks, key=lambda fork: -len(forks[fork].weights))
         limbs = thread_map(
-            lambda fork: grow(forks[fork], counts[fork], settings.min_leaf, depth_left),
+            lambda fork: grow(forks[fork], counts[fork], settings, depth_left),
             largest_first,
         )
         nodes, counts = _grafted(nodes, counts, dict(zip(largest_first, limbs, strict=True)))

@@ -8,6 +8,7 @@ from ordframe.parameters import check_flag, check_not_negative, check_positive
 from ordframe_learners.compiled_learner import CompiledLearner
 from ordframe_learners.kernels import c45, naive_bayes, stump, zero_r
 from ordframe_learners.kernels.c45_pruning import Confidence
+from ordframe_learners.kernels.growing import TOLERANCE
 
 
 class ZeroR(CompiledLearner):
@@ -65,6 +66,8 @@ class J48(CompiledLearner):
     confidence : Above 0 and at most 0.5; smaller values prune more (Weka's -C).
     min_leaf : The least weight in at least two branches of a split (-M).
     prune : False leaves the tree whole (-U).
+    min_gap : Values that differ by no more than this are not split apart. Weka's is 1e-5,
+        which makes its trees depend on the units.
     decision : As for `FrankHallClassifier`.
     """
 
@@ -76,11 +79,13 @@ class J48(CompiledLearner):
         min_leaf: int = 2,
         prune: bool = True,
         *,
+        min_gap: float = 0.0,
         decision: Any = "mode",
     ) -> None:
         self.confidence = confidence
         self.min_leaf = min_leaf
         self.prune = prune
+        self.min_gap = min_gap
         self.decision = decision
 
     def _check_params(self) -> None:
@@ -89,7 +94,10 @@ class J48(CompiledLearner):
             raise UsageError(f"confidence must be at most 0.5, not {self.confidence!r}.")
         check_not_negative("min_leaf", self.min_leaf)
         check_flag("prune", self.prune)
+        check_not_negative("min_gap", self.min_gap)
 
     def _settings(self) -> c45.Settings:
         confidence = Confidence(float(self.confidence), -NormalDist().inv_cdf(self.confidence))
-        return c45.Settings(float(self.min_leaf), bool(self.prune), confidence)
+        # Fractions of rows may add up to a hair under the minimum.
+        min_leaf = float(self.min_leaf) - TOLERANCE
+        return c45.Settings(min_leaf, bool(self.prune), confidence, float(self.min_gap))

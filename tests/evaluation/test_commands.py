@@ -157,3 +157,16 @@ def test_an_output_that_is_a_folder_is_refused_before_any_work(cli, tmp_path):
     code, _, err = cli("evaluate", "absent.arff", "--model", "stump", "--predictions", tmp_path)
     assert code == 1
     assert "it is a folder" in err
+
+
+def test_compare_bins_only_the_numeric_targets(cli, samples):
+    numeric, nominal = samples / "numeric_target.arff", samples / "esl.arff"
+
+    def rows(*words):
+        code, out, _ = cli("compare", *words, "--model", "stump", "--runs", 1, "--format", "csv")
+        assert code == 0
+        return out.splitlines()[1:]
+
+    both = rows(numeric, nominal, "--bins", 3)
+    assert both[:2] == [rows(numeric, "--bins", 3)[0], rows(nominal)[0]]
+    assert "Leave out --bins" in cli("compare", nominal, "--model", "stump", "--bins", 3)[2]

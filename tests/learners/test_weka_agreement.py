@@ -7,6 +7,7 @@ import ordframe as of
 from ordframe.evaluation.folds import shuffled, weka_folds
 
 RECORDED = np.load(Path(__file__).with_name("weka_probabilities.npz"))
+SCHEMES = np.load(Path(__file__).with_name("weka_schemes.npz"))
 
 
 @pytest.mark.parametrize("case", RECORDED.files)
@@ -14,6 +15,38 @@ def test_cross_validated_probabilities_are_wekas(case, samples):
     name, spec = case.split(" ", 1)
     result = of.cross_validate(spec, of.read(samples / f"{name}.arff"), folds=10, seed=1)
     np.testing.assert_allclose(result.probabilities, RECORDED[case], atol=1e-6)
+
+
+def schemes_with(name):
+    return pytest.mark.parametrize("scheme", [each for each in SCHEMES.files if name in each])
+
+
+def ours_and_wekas(scheme, samples):
+    return of.cross_validate(scheme, samples / "mixed.arff").probabilities, SCHEMES[scheme]
+
+
+@schemes_with("CostSensitiveClassifier")
+def test_costs_act_as_in_weka(scheme, samples):
+    np.testing.assert_allclose(*ours_and_wekas(scheme, samples), atol=1e-6)
+
+
+@schemes_with("Logistic")
+def test_logistic_regression_finds_wekas_optimum(scheme, samples):
+    np.testing.assert_allclose(*ours_and_wekas(scheme, samples), atol=1e-3)
+
+
+@schemes_with("SMO")
+def test_support_vector_machines_give_wekas_classes(scheme, samples):
+    ours, wekas = ours_and_wekas(scheme, samples)
+    assert (ours.argmax(axis=1) == wekas.argmax(axis=1)).mean() >= 0.98
+    assert np.abs(ours - wekas).mean() < 0.01
+
+
+@schemes_with("RandomForest")
+def test_the_forest_differs_from_wekas_only_by_chance(scheme, samples):
+    ours, wekas = ours_and_wekas(scheme, samples)
+    reseeded = of.cross_validate(f"{scheme} -S 2", samples / "mixed.arff").probabilities
+    assert np.abs(ours - wekas).mean() < 1.2 * np.abs(ours - reseeded).mean()
 
 
 def test_shuffle_is_wekas():

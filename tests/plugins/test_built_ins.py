@@ -21,7 +21,11 @@ def test_no_seed_raises_a_false_alarm(seed):
         check_measure(measure, examples=8, seed=seed)
 
 
-QUICKER = {"forest": "forest(n_estimators=2)", "boosting": "boosting(max_iter=2)"}
+QUICKER = {
+    "forest": "forest(n_estimators=2)",
+    "boosting": "boosting(max_iter=2)",
+    "weka-forest": "weka-forest(n_trees=2)",
+}
 
 
 @pytest.mark.parametrize("name", built_in(registry.learners) + built_in(registry.wrappers))

@@ -77,9 +77,10 @@ from ordframe.errors import UsageError
 from ordframe.weka.command import read_command
 from ordframe.weka.declarations import classifiers
 
-for name in classifiers().keys() - {"weka.classifiers.meta.MultiClassClassifier"}:
+for name in classifiers():
+    costs = ["-cost-matrix", "[0 1; 1 0]"] * name.endswith("CostSensitiveClassifier")
     try:
-        read_command([name, "-t", "x.arff", "-mistyped"])
+        read_command([name, "-t", "x.arff", *costs, "-mistyped"])
     except UsageError as error:
         print("does not take '-mistyped'" in str(error))
 print({"sklearn", "numba"}.isdisjoint(sys.modules))

@@ -6,11 +6,10 @@ import shutil
 import pytest
 
 REFUSALS = {
-    "weka.classifiers.trees.RandomForest -t FILE": "'weka.classifiers.trees.RandomForest' is not",
+    "weka.classifiers.meta.Bagging -t FILE": "'weka.classifiers.meta.Bagging' is not",
     "weka.classifiers.trees.RepTree -t FILE": "nearest is weka.classifiers.trees.REPTree",
     "weka.classifiers.bayes.J48 -t FILE": "nearest is weka.classifiers.trees.J48",
-    "MultiClassClassifier -t FILE": "Logistic' is not supported",
-    "MultiClassClassifier -t FILE -M 3 -W J48": "-M 3 is not supported. Use -M 0",
+    "MultiClassClassifier -t FILE -M 3 -W J48": "-M 3 is not supported. Each class",
     "-t FILE": "Name a class first",
     "J48": "Give a training file with -t",
     "J48 -t": "-t needs a value",
@@ -52,6 +51,23 @@ REFUSALS = {
     "NaiveBayes -t FILE -D": "NaiveBayes -D is not supported",
     "OrdinalClassClassifier -t FILE -W REPTree -M 5": "Flags for the -W class go after '--'",
     "OrdinalClassClassifier -t FILE -W REPTree -- -x 5": "REPTree does not take '-x'",
+    "IBk -t FILE -W 100": "-W 100 is not supported",
+    "IBk -t FILE -I -F": "-I cannot go with -F",
+    "IBk -t FILE -K 0": "from 1 up",
+    "Logistic -t FILE -S": "Logistic -S is not supported",
+    "SMO -t FILE -N 3": "-N takes 0",
+    "SMO -t FILE -M -V 5": "-V 5 is not supported",
+    "SMO -t FILE -K Puk": "'Puk' is not supported",
+    "SMO -t FILE -K 'PolyKernel -E 1.5'": "-E 1.5 is not supported",
+    "SMO -t FILE -K 'RBFKernel -E 2'": "does not take '-E'",
+    "SMO -t FILE -calibrator 'Logistic -R 1'": "only Logistic with its default flags",
+    "RandomForest -t FILE -P 50": "-P 50 is not supported",
+    "RandomForest -t FILE -O": "-O is not supported",
+    "CostSensitiveClassifier -t FILE": "Give the costs with -C",
+    "CostSensitiveClassifier -t FILE -C costs.txt": "no cost file costs.txt",
+    "CostSensitiveClassifier -t FILE -cost-matrix '[0 1; 1]'": "'1' is not a row of costs",
+    "CostSensitiveClassifier -t FILE -cost-matrix '[0 1; 1 0]'": "for 2 classes, but there are 4",
+    "CostSensitiveClassifier -t FILE -cost-matrix '[0 -1; 1 0]'": "below the diagonal's",
     "LWL -t FILE -U 6": "names no kernel",
     "LWL -t FILE -A 'LinearNNSearch -S'": "does not take '-S'",
     "LWL -t FILE -A 'LinearNNSearch -A \"EuclideanDistance -R 1-2\"'": "-R 1-2 is not supported",
@@ -88,6 +104,19 @@ def test_the_cause_is_named(weka, line):
 def test_a_fault_in_a_cost_file_is_placed(weka, tmp_path, costs, message):
     (tmp_path / "costs.txt").write_text(costs)
     assert message in weka("ZeroR -t FILE -m costs.txt")[2]
+
+
+@pytest.mark.parametrize(
+    ("costs", "message"),
+    [
+        ("", "no rows of costs"),
+        ("3 3\n0 1\n1 0\n", "line 1: 2 rows follow"),
+        ("2 2\n0 1\n1\n", "line 3"),
+    ],
+)
+def test_a_fault_in_a_classifiers_cost_file_is_placed(weka, tmp_path, costs, message):
+    (tmp_path / "costs.txt").write_text(costs)
+    assert message in weka("CostSensitiveClassifier -t FILE -C costs.txt")[2]
 
 
 def test_a_model_of_another_class_is_refused(weka):

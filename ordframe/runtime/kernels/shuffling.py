@@ -15,7 +15,7 @@ def first_state(seed: int) -> int:
 
 
 @lean_routine
-def _draw_below(bound: int, state: int) -> tuple[int, int]:
+def draw_below(bound: int, state: int) -> tuple[int, int]:
     while True:
         state = (_MULTIPLIER * state + 11) & _STATE_MASK
         bits = state >> 17
@@ -29,7 +29,7 @@ def _draw_below(bound: int, state: int) -> tuple[int, int]:
 @kernel
 def shuffle(rows: Ints, state: int) -> int:
     for last in range(len(rows) - 1, 0, -1):
-        other, state = _draw_below(last + 1, state)
+        other, state = draw_below(last + 1, state)
         rows[last], rows[other] = rows[other], rows[last]
     return state
 

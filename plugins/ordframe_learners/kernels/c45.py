@@ -41,15 +41,15 @@ class Settings(NamedTuple):
     min_leaf: float
     prune: bool
     confidence: Confidence
+    min_gap: float
 
 
 @kernel
 def fit(table: SortedTable, y: Ints, n_classes: int, settings: Settings) -> Tree:
-    search = new_search(table, y, np.empty(len(y)), n_classes)
+    search = new_search(table, y, np.empty(len(y)), n_classes, settings.min_gap)
     root = NodeRows(table.lists, table.weights)
     at_root = class_counts(root, y, n_classes)
-    # Fractions of rows may add up to a hair under the minimum.
-    nodes, counts = _grow(search, table, root, at_root, settings.min_leaf - TOLERANCE, -1)
+    nodes, counts = _grow(search, table, root, at_root, settings, -1)
     collapse(nodes, counts)
     if settings.prune:
         prune(search, table, nodes, counts, settings.confidence)
@@ -58,10 +58,10 @@ def fit(table: SortedTable, y: Ints, n_classes: int, settings: Settings) -> Tree
 
 @lean_routine
 def _choose_split(
-    search: Search, table: SortedTable, lists: Rows, min_leaf: float
+    search: Search, table: SortedTable, lists: Rows, settings: Settings
 ) -> tuple[int, float]:
     """Take the highest gain ratio among the attributes of at least average gain."""
-    gains, ratios = search.gains, search.gain_ratios
+    gains, ratios, min_leaf = search.gains, search.gain_ratios, settings.min_leaf
     many_labels = _MANY_LABELS_PER_ROW * len(table.weights)
     all_have_many = True
     for attribute in range(len(gains)):
@@ -138,7 +138,7 @@ def _best_threshold(
     for size in range(1, len(rows)):
         left_weight += search.weights[rows[size - 1]]
         is_legal = min(left_weight, known_weight - left_weight) >= min_side
-        n_gaps += is_legal & (values[rows[size - 1]] < values[rows[size]])
+        n_gaps += is_legal & (values[rows[size - 1]] + search.min_gap < values[rows[size]])
     size, _ = sweep(search, values, rows, counts, prior_entropy(counts), 0.0, min_side, TOLERANCE)
     if size == 0:
         return np.nan, 0

@@ -1,7 +1,7 @@
 """Growing a tree from the top down, under any rule for choosing splits."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,14 +38,14 @@ class Division(NamedTuple):
     n_lists: int
 
 
-SplitRule = Callable[[Search, SortedTable, Rows, float], tuple[int, float]]
+SplitRule = Callable[[Search, SortedTable, Rows, Any], tuple[int, float]]
 
 
 def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
     """Return a routine that grows a tree and gives its nodes and their class counts.
 
-    `choose_split(search, table, lists, min_leaf)` returns an attribute and threshold, or
-    `NO_SPLIT`, and hands the children's counts to `keep_as_best`.
+    `choose_split(search, table, lists, settings)` returns an attribute and threshold, or
+    `NO_SPLIT`, and hands the children's counts to `keep_as_best`. Its settings have a `min_leaf`.
     """
 
     @routine
@@ -54,7 +54,7 @@ def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
         table: SortedTable,
         root: NodeRows,
         at_root: Floats,
-        min_leaf: float,
+        settings: Any,
         max_depth: int,
     ) -> tuple[Nodes, Floats]:
         nodes, counts = _with_room(np.empty(0, NODE), np.empty((0, len(at_root))), 1)
@@ -63,10 +63,10 @@ def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
         size, pending = 1, [(0, 0, root)]
         while pending:
             node, depth, sample = pending.pop()
-            if depth == max_depth or _is_final(counts[node], min_leaf):
+            if depth == max_depth or _is_final(counts[node], settings.min_leaf):
                 continue
             set_weights(search, sample)
-            attribute, threshold = choose_split(search, table, sample.lists, min_leaf)
+            attribute, threshold = choose_split(search, table, sample.lists, settings)
             if attribute == NO_SPLIT:
                 continue
             n_children = table.n_labels[attribute] or 2
@@ -79,7 +79,7 @@ def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
             largest = first_largest(search.best_shares[:n_children])
             for turn in range(n_children):
                 branch = (largest + turn) % n_children
-                if not _is_final(counts[size + branch], min_leaf):
+                if not _is_final(counts[size + branch], settings.min_leaf):
                     pending.append((size + branch, depth + 1, sample_of(division, branch)))
             size += n_children
         return nodes[:size], counts[:size]

@@ -41,6 +41,9 @@ from ordframe_learners.kernels.tree import Tree, descend, estimate, finish
 from ordframe_learners.kernels.tree import predict as predict
 from ordframe_learners.kernels.tree import restore as restore
 
+Split = tuple[int, float, float]
+"""An attribute, its threshold and the gain."""
+
 
 class Settings(NamedTuple):
     min_leaf: float
@@ -65,7 +68,7 @@ class Plan(NamedTuple):
 @kernel
 def fit(table: SortedTable, y: Ints, n_classes: int, settings: Settings) -> Tree:
     plan = make_plan(table, y, n_classes, settings)
-    nodes, counts = grow(table, y, plan.growing, plan.counts, settings.min_leaf, plan.max_depth)
+    nodes, counts = grow(table, y, plan.growing, plan.counts, settings, plan.max_depth)
     return conclude(table, y, plan.held_out, nodes, counts, settings)
 
 
@@ -79,17 +82,20 @@ def make_plan(table: SortedTable, y: Ints, n_classes: int, settings: Settings) -
     rows = rows[: join_folds(grouped, settings.folds, 0 if prune else -1, rows)]
     if prune:
         shuffle(rows, state)
-    growing, first_fold = _sample(table, rows), grouped[: len(y) if prune else 0 : settings.folds]
+    growing, first_fold = (
+        rows_at_root(table, rows),
+        grouped[: len(y) if prune else 0 : settings.folds],
+    )
     max_depth = 0 if too_few else settings.max_depth
     return Plan(growing, class_counts(growing, y, n_classes), max_depth, first_fold)
 
 
 @kernel
 def grow(
-    table: SortedTable, y: Ints, root: NodeRows, at_root: Floats, min_leaf: float, max_depth: int
+    table: SortedTable, y: Ints, root: NodeRows, at_root: Floats, settings: Settings, max_depth: int
 ) -> tuple[Nodes, Floats]:
     search = new_search(table, y, np.empty(len(y)), len(at_root))
-    return _grow(search, table, root, at_root, min_leaf, max_depth)
+    return _grow(search, table, root, at_root, settings, max_depth)
 
 
 @kernel
@@ -106,7 +112,7 @@ def conclude(
 
 
 @routine
-def _sample(table: SortedTable, rows: Ints) -> NodeRows:
+def rows_at_root(table: SortedTable, rows: Ints) -> NodeRows:
     """Return `rows` as a node holds them. Picking them out of the table's lists spares a sort."""
     sample = NodeRows(np.empty((len(table.lists), len(rows)), np.int32), np.empty(len(rows)))
     lists, is_picked = sample.lists, np.zeros(len(table.weights), np.int64)
@@ -124,39 +130,47 @@ def _sample(table: SortedTable, rows: Ints) -> NodeRows:
 
 @lean_routine
 def _choose_split(
-    search: Search, table: SortedTable, lists: Rows, min_leaf: float
+    search: Search, table: SortedTable, lists: Rows, settings: Settings
 ) -> tuple[int, float]:
-    first = find_gain_ceilings(search, table, lists)
-    best_attribute, best_threshold, best_gain = NO_SPLIT, np.nan, TOLERANCE
+    first, best = find_gain_ceilings(search, table, lists), (NO_SPLIT, np.nan, TOLERANCE)
     for turn in range(len(table.n_labels)):
-        attribute = in_turn(turn, first)
-        if search.gains[attribute] < best_gain:
-            continue
-        values, rows = table.values[attribute], lists[table.list_of[attribute]]
-        n_labels = table.n_labels[attribute]
-        counts, threshold = search.candidate[: n_labels or 2], np.nan
-        if n_labels > 0:
-            tally_labels(search, values, rows, search.candidate[: n_labels + 1])
-            is_complete = total(search.candidate[n_labels]) == 0
-        else:
-            known = count_known(values, rows)
-            threshold = _best_threshold(search, values, rows[:known], best_gain)
-            if np.isnan(threshold):
-                continue
-            is_complete = known == len(rows)
-        if not is_complete:
-            spread_missing(search, values, rows, counts)
-        gain = prior_entropy(counts) - conditional_entropy(counts)
-        if gain > best_gain or (gain == best_gain and attribute < best_attribute):
-            best_attribute, best_threshold, best_gain = attribute, threshold, gain
-            if is_complete:
-                set_shares(counts, search.shares)
-            keep_as_best(search, counts)
-    if best_attribute == NO_SPLIT:
+        if not search.gains[in_turn(turn, first)] < best[2]:
+            best = try_attribute(search, table, lists, in_turn(turn, first), best)
+    attribute, threshold, _ = best
+    if attribute == NO_SPLIT:
         return NO_SPLIT, np.nan
     # As in Weka, no other split is tried when the best one is too small.
-    is_legal = has_two_large_branches(search.best[: table.n_labels[best_attribute] or 2], min_leaf)
-    return best_attribute if is_legal else NO_SPLIT, best_threshold
+    branches = search.best[: table.n_labels[attribute] or 2]
+    return attribute if has_two_large_branches(branches, settings.min_leaf) else NO_SPLIT, threshold
+
+
+@lean_routine
+def try_attribute(
+    search: Search, table: SortedTable, lists: Rows, attribute: int, best: Split
+) -> Split:
+    """Return an attribute's split if it beats the best so far, and else that one."""
+    best_attribute, _, best_gain = best
+    values, rows = table.values[attribute], lists[table.list_of[attribute]]
+    n_labels = table.n_labels[attribute]
+    counts, threshold = search.candidate[: n_labels or 2], np.nan
+    if n_labels > 0:
+        tally_labels(search, values, rows, search.candidate[: n_labels + 1])
+        is_complete = total(search.candidate[n_labels]) == 0
+    else:
+        known = count_known(values, rows)
+        threshold = _best_threshold(search, values, rows[:known], best_gain)
+        if np.isnan(threshold):
+            return best
+        is_complete = known == len(rows)
+    if not is_complete:
+        spread_missing(search, values, rows, counts)
+    gain = prior_entropy(counts) - conditional_entropy(counts)
+    if not (gain > best_gain or (gain == best_gain and attribute < best_attribute)):
+        return best
+    if is_complete:
+        set_shares(counts, search.shares)
+    keep_as_best(search, counts)
+    return attribute, threshold, gain
 
 
 @lean_routine

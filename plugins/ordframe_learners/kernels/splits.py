@@ -46,10 +46,14 @@ class Search(NamedTuple):
     gains: Floats
     """Per attribute, its gain or a ceiling on that."""
     gain_ratios: Floats
+    min_gap: float
+    """Values that differ by no more than this are not split apart."""
 
 
 @routine
-def new_search(table: SortedTable, y: Ints, weights: Floats, n_classes: int) -> Search:
+def new_search(
+    table: SortedTable, y: Ints, weights: Floats, n_classes: int, min_gap: float = 0.0
+) -> Search:
     n_branches = 2
     for n_labels in table.n_labels:
         n_branches = max(n_branches, n_labels)
@@ -65,6 +69,7 @@ def new_search(table: SortedTable, y: Ints, weights: Floats, n_classes: int) -> 
         np.empty(n_classes),
         np.empty(len(table.n_labels)),
         np.empty(len(table.n_labels)),
+        min_gap,
     )
 
 
@@ -157,7 +162,7 @@ def sweep(
         if _close_ceiling(counts, left_weight / known_weight) < bar:
             continue
         smaller_side = min(left_weight, known_weight - left_weight)
-        if values[row] == values[rows[size]] or smaller_side < min_side:
+        if values[row] + search.min_gap >= values[rows[size]] or smaller_side < min_side:
             continue
         score = prior - conditional_entropy(counts)
         if score > best_score + min_improvement:

@@ -1,8 +1,11 @@
 """NaiveBayes, whose estimates are shown as one table, or class by class."""
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ordframe.arrays import Floats
 from ordframe.data import Attribute
@@ -45,11 +48,14 @@ def _table_text(bayes: "Bayes", features: Sequence[Attribute], classes: Sequence
     priors = [f"({trimmed(prior, 2)})" for prior in _priors(bayes)]
     blocks = {feature.name: _rows(bayes, at, feature) for at, feature in enumerate(features)}
     rows = [row for block in blocks.values() for row in block]
-    indent = 3 + max(12, *map(len, blocks), *(len(name) for name, _ in rows), 0)
-    width = 1 + max(map(len, [*classes, *priors, *(cell for _, cells in rows for cell in cells)]))
+    indent = 3 + max([12, *map(len, blocks), *(2 + len(name) for name, _ in rows)])
+    needs = (_room(bayes, at, feature) for at, feature in enumerate(features))
+    width = 1 + max([*map(len, [*classes, *priors]), *needs])
 
     def line(name: str, cells: Iterable[str], start: int) -> str:
-        return name.ljust(start) + "".join(cell.rjust(width) for cell in cells)
+        first, *others = cells  # A long cell stays apart from the last, though not in Weka.
+        apart = (f" {cell}".rjust(width) for cell in others)
+        return name.ljust(start) + first.rjust(width) + "".join(apart)
 
     heads = [("", ["Class"]), ("Attribute", list(classes)), ("", priors)]
     lines = [line(name, cells, indent - 1) for name, cells in heads]
@@ -57,6 +63,14 @@ def _table_text(bayes: "Bayes", features: Sequence[Attribute], classes: Sequence
     for feature, block in blocks.items():
         lines += [feature, *(line(f"  {name}", cells, indent) for name, cells in block), ""]
     return "Naive Bayes Classifier\n\n" + "\n".join(lines) + "\n"
+
+
+def _room(bayes: "Bayes", at: int, feature: Attribute) -> int:
+    """Return the width of an attribute's cells. Weka judges a normal curve's by mean and step."""
+    if feature.type == "nominal" or bayes.points.size:
+        return max(len(cell) for _, cells in _rows(bayes, at, feature) for cell in cells)
+    sizes = np.maximum(np.abs(bayes.means[at]), 1) * bayes.steps[at]
+    return 6 + max(int(math.log10(size)) if size >= 1 else 1 for size in sizes)
 
 
 def _by_class_text(bayes: "Bayes", features: Sequence[Attribute], classes: Sequence[str]) -> str:
@@ -84,7 +98,9 @@ def _rows(bayes: "Bayes", at: int, feature: Attribute) -> Rows:
     step, weight_sums = bayes.steps[at], ("weight sum", _cells(bayes.known_counts[at]))
     if step == 0:  # An attribute that never varies has no estimates, and plays no part.
         return [weight_sums]
-    deviations = _cells(bayes.deviations[at] * step)
+    deviations = _cells(
+        np.nan_to_num(bayes.deviations[at], nan=1 / 6) * step
+    )  # NaN without values.
     steps = [trimmed(step, 4)] * len(deviations)
     if not bayes.points.size:
         means = _cells(bayes.means[at] * step)

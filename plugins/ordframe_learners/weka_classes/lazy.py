@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING
 
 from ordframe.errors import UsageError
 from ordframe.weka.classes import full_name, short_name
-from ordframe.weka.declarations import ModelView, Scheme, WekaClassifier, class_of
+from ordframe.weka.declarations import ModelView, Scheme, WekaClassifier, class_of, given
 from ordframe.weka.flags import Flags
 from ordframe.weka.schemes import classifier_named, read_base
 
 if TYPE_CHECKING:
     from ordframe.meta.local import LocallyWeightedClassifier
+    from ordframe_learners.knn import NearestNeighbours
 
 _KERNELS = ("linear", "epanechnikov", "tricube", "inverse", "gaussian", "constant")
 _SEARCHES = ("weka.core.neighboursearch.LinearNNSearch", "weka.core.neighboursearch.KDTree")
@@ -17,6 +18,40 @@ _DISTANCES = {
     "weka.core.EuclideanDistance": "euclidean",
     "weka.core.ManhattanDistance": "manhattan",
 }
+
+
+class IBk(WekaClassifier):
+    """The votes of the nearest rows.
+
+    -K N                  neighbours (1)
+    -I, -F                weight the votes by 1/distance, or by 1 - distance
+    -X                    choose the number of neighbours, up to -K, by leaving one row out
+    -A "SEARCH"           as for LWL
+    """
+
+    models = ("knn",)
+    nearest_to = ("IB1", "KStar")
+
+    def read(self, flags: Flags) -> Scheme:
+        flags.only("IBk", "-W", 0, "All training rows are kept.")
+        flags.switch("-E")  # It acts on numeric classes alone.
+        is_inverse, is_similarity = flags.switch("-I"), flags.switch("-F")
+        if is_inverse and is_similarity:
+            raise UsageError("IBk -I cannot go with -F. Leave one of them out.")
+        params = given(
+            k=flags.integer("-K"),
+            weighting="inverse" if is_inverse else "similarity" if is_similarity else "equal",
+            distance=_search(flags),
+            choose_k=flags.switch("-X"),
+        )
+        return Scheme("knn", params)
+
+    def text(self, model: "NearestNeighbours", view: ModelView) -> str:
+        kinds = {"inverse": "inverse-distance-weighted ", "similarity": "similarity-weighted "}
+        return (
+            f"IB1 instance-based classifier\nusing {model.k_} {kinds.get(model.weighting, '')}"
+            "nearest neighbour(s) for classification\n"
+        )
 
 
 class LWL(WekaClassifier):

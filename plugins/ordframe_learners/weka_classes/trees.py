@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from ordframe_learners import reptree, weka_learners
     from ordframe_learners.kernels.stump import Stump
     from ordframe_learners.kernels.tree import Tree
+    from ordframe_learners.weka_forest import WekaForest
 
+_J48_MIN_GAP = 1e-5
 _J48_UNSUPPORTED = {
     **dict.fromkeys(["-R", "-N", "-Q"], "For reduced-error pruning use REPTree."),
     "-A": "For smoothed leaves use REPTree -I 1.",
@@ -26,6 +28,15 @@ _J48_UNSUPPORTED = {
     "-J": "Numeric splits always carry the MDL correction; leave it out.",
     "-L": "Trees never keep their training rows; leave it out.",
     "-doNotMakeSplitPointActualValue": "Thresholds are always training values; leave it out.",
+}
+_FOREST_UNSUPPORTED = {
+    **dict.fromkeys(
+        ["-O", "-store-out-of-bag-predictions", "-output-out-of-bag-complexity-statistics"],
+        "Cross-validation estimates the same error; leave it out.",
+    ),
+    **dict.fromkeys(["-print", "-attribute-importance"], "The trees are not shown; leave it out."),
+    "-U": "Every row gets a class; leave it out.",
+    "-B": "Ties go to the earlier attribute; leave it out.",
 }
 
 
@@ -124,7 +135,7 @@ class J48(WekaClassifier):
         if confidence is not None and not prune:
             raise UsageError("J48 -C sets how much to prune, so it cannot go with -U.")
         params = given(confidence=confidence, min_leaf=flags.integer("-M"), prune=prune)
-        return Scheme("j48", params)
+        return Scheme("j48", params | {"min_gap": _J48_MIN_GAP})
 
     def text(self, model: "weka_learners.J48", view: ModelView) -> str:
         if not view.features:
@@ -143,6 +154,44 @@ class J48(WekaClassifier):
             f"J48 {'pruned' if model.prune else 'unpruned'} tree\n------------------\n{outline}\n\n"
             f"Number of Leaves  : \t{(tree.nodes['n_children'] == 0).sum()}\n\n"
             f"Size of the tree : \t{len(tree.nodes)}\n"
+        )
+
+
+class RandomForest(WekaClassifier):
+    """A random forest. Its random choices are not Weka's, so it agrees on average.
+
+    -I N                  trees (100)
+    -K N                  attributes tried at each split; 0 for 1 + log2 of their number (0)
+    -depth N              the greatest depth; 0 for no limit (0)
+    -M N                  nodes with under twice this many rows are not split (1)
+    -S SEED               the seed of the random choices (1)
+    """
+
+    models = ("weka-forest",)
+    nearest_to = ("Bagging", "RandomSubSpace", "RandomCommittee")
+
+    def read(self, flags: Flags) -> Scheme:
+        flags.refuse("RandomForest", _FOREST_UNSUPPORTED)
+        flags.only("RandomForest", "-P", 100, "Each bag is as large as the training set.")
+        flags.only("RandomForest", "-N", 0, "The trees are not backfitted.")
+        flags.integer("-num-slots")  # The number of threads changes no result.
+        flags.number("-V")  # It acts on numeric classes alone.
+        params = given(
+            n_trees=flags.integer("-I"),
+            n_tried=max(flags.integer("-K") or 0, 0) or None,
+            max_depth=max(flags.integer("-depth") or 0, 0) or None,
+            min_leaf=flags.number("-M"),
+            seed=flags.integer("-S"),
+        )
+        return Scheme("weka-forest", params)
+
+    def text(self, model: "WekaForest", view: ModelView) -> str:
+        depth = f" -depth {model.max_depth}" if model.max_depth else ""
+        return (
+            f"RandomForest\n\nBagging with {model.n_trees} iterations and base learner\n\n"
+            f"weka.classifiers.trees.RandomTree -K {model.n_tried or 0} "
+            f"-M {java_double(model.min_leaf)} -V 0.001 -S {model.seed}{depth} "
+            "-do-not-check-capabilities"
         )
 
 

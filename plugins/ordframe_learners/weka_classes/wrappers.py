@@ -4,11 +4,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ordframe.errors import UsageError
-from ordframe.weka.declarations import ModelView, Scheme, WekaClassifier
+from ordframe.weka.declarations import ModelView, Scheme, WekaClassifier, class_of
 from ordframe.weka.flags import Flags
+from ordframe.weka.matrices import cost_rows, parse_cost_line, read_costs
 from ordframe.weka.schemes import read_base
 
 if TYPE_CHECKING:
+    from ordframe.meta import cost_sensitive
     from ordframe.meta.decomposition import Decomposition
 
 
@@ -40,10 +42,7 @@ class MultiClassClassifier(WekaClassifier):
     models = ("one-vs-all",)
 
     def read(self, flags: Flags) -> Scheme:
-        if method := flags.integer("-M"):
-            raise UsageError(
-                f"MultiClassClassifier -M {method} is not supported. Use -M 0, one against all."
-            )
+        flags.only("MultiClassClassifier", "-M", 0, "Each class is set against all others.")
         advice = "It belongs to methods other than -M 0, one against all; leave it out."
         flags.refuse("MultiClassClassifier", {"-P": advice, "-L": advice})
         # They act on random codes alone, yet Weka writes them into every scheme string.
@@ -54,6 +53,45 @@ class MultiClassClassifier(WekaClassifier):
     def text(self, model: "Decomposition", view: ModelView) -> str:
         singles = {str(each): range(each, each + 1) for each in range(1, len(view.labels) + 1)}
         return "MultiClassClassifier\n\n" + _parts(model, view, singles, "\n\n")
+
+
+class CostSensitiveClassifier(WekaClassifier):
+    """A base that heeds what each mistake costs.
+
+    -W CLASS              the base learner (ZeroR)
+    -cost-matrix "[0 1; 5 0]"  a row for each actual class
+    -C FILE               the same from a file, as for -m
+    -M                    predict the least expected cost, instead of reweighting the rows
+    """
+
+    models = ("cost-sensitive",)
+    nearest_to = ("MetaCost",)
+
+    def read(self, flags: Flags) -> Scheme:
+        advice = 'Give the costs with -C FILE or -cost-matrix "[0 1; 5 0]".'
+        flags.refuse("CostSensitiveClassifier", {"-N": advice})
+        flags.integer("-S")  # The seed for resampling, which no learner here needs.
+        line, path = flags.text("-cost-matrix"), flags.path("-C")
+        method = "least-cost" if flags.switch("-M") else "reweight"
+        if line is not None:  # As in Weka, it overrules a file.
+            costs = parse_cost_line(line)
+        elif path is not None:
+            costs = read_costs(path)
+        else:
+            raise UsageError(f"CostSensitiveClassifier does not look for a cost file. {advice}")
+        params = {"costs": costs.tolist(), "method": method}
+        return Scheme("cost-sensitive", params, read_base(flags, "rules.ZeroR"))
+
+    def text(self, model: "cost_sensitive.CostSensitiveClassifier", view: ModelView) -> str:
+        method = {
+            "reweight": "reweighted training instances",
+            "least-cost": "minimized expected misclasification cost",  # Weka's spelling.
+        }[model.method]
+        return (
+            f"CostSensitiveClassifier using {method}\n\n{class_of(model.estimator_) or ''} \n\n"
+            f"Classifier Model\n{view.text(model.estimator_)}\n\n"
+            f"Cost Matrix\n{cost_rows(model.costs_)}"
+        )
 
 
 class WeightedInstancesHandlerWrapper(WekaClassifier):
