@@ -16,6 +16,7 @@ from .evaluation.single import evaluate as evaluate
 from .hookspecs import hookimpl as hookimpl
 from .learner import BaseLearner as BaseLearner
 from .lsm import LSM as LSM
+from .meta.cost_sensitive import CostSensitiveClassifier as CostSensitiveClassifier
 from .meta.decomposition import FrankHallClassifier as FrankHallClassifier
 from .meta.decomposition import OneVsAllClassifier as OneVsAllClassifier
 from .meta.local import LocallyWeightedClassifier as LocallyWeightedClassifier

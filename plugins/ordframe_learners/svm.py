@@ -13,7 +13,7 @@ from ordframe.encoding import Standardised
 from ordframe.errors import UsageError
 from ordframe.learner import BaseLearner
 from ordframe.parameters import check_choice, check_not_negative, check_positive, check_whole
-from ordframe.runtime.threads import blocks, thread_map
+from ordframe.runtime.threads import blocks, interruptibly, thread_map
 from ordframe_learners.weka_encoding import SCALINGS, commonest_labels, filled, weka_encoding
 from ordframe_learners.weka_logistic import logistic_coefficients
 
@@ -103,8 +103,11 @@ class SVM(BaseLearner):
             machine = self._machine(encoded[rows], y[rows] == pair[1], weights[rows])
             return machine._replace(support=rows[machine.support])
 
-        machines = thread_map(fit_pair, self.pairs_, worthwhile=len(X) > _ROWS_WORTH_THREADS)
-        self._keep(machines, encoded)
+        is_large = len(X) > _ROWS_WORTH_THREADS
+        if is_large and len(self.pairs_) == 1:
+            self._keep([interruptibly(lambda: fit_pair(self.pairs_[0]))], encoded)
+        else:
+            self._keep(thread_map(fit_pair, self.pairs_, worthwhile=is_large), encoded)
 
     def _learn_encoding(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> Floats:
         """Learn how to scale rows, and return these ones scaled."""

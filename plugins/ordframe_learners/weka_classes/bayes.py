@@ -98,9 +98,8 @@ def _rows(bayes: "Bayes", at: int, feature: Attribute) -> Rows:
     step, weight_sums = bayes.steps[at], ("weight sum", _cells(bayes.known_counts[at]))
     if step == 0:  # An attribute that never varies has no estimates, and plays no part.
         return [weight_sums]
-    deviations = _cells(
-        np.nan_to_num(bayes.deviations[at], nan=1 / 6) * step
-    )  # NaN without values.
+    # An attribute without any value has no deviation, and Weka shows the least that it allows.
+    deviations = _cells(np.nan_to_num(bayes.deviations[at], nan=1 / 6) * step)
     steps = [trimmed(step, 4)] * len(deviations)
     if not bayes.points.size:
         means = _cells(bayes.means[at] * step)
