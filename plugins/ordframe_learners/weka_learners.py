@@ -72,6 +72,7 @@ class J48(CompiledLearner):
     """
 
     algorithm = c45
+    min_gap = 0.0  # For the model files of 0.1.0, which lack it.
 
     def __init__(
         self,
