@@ -20,6 +20,7 @@ from .hookspecs import hookimpl as hookimpl
 from .learner import BaseLearner as BaseLearner
 from .lsm import LSM as LSM
 from .meta.conformal import ConformalClassifier as ConformalClassifier
+from .meta.cost_sensitive import CostSensitiveClassifier as CostSensitiveClassifier
 from .meta.deciding import DecidingClassifier as DecidingClassifier
 from .meta.decomposition import FrankHallClassifier as FrankHallClassifier
 from .meta.decomposition import OneVsAllClassifier as OneVsAllClassifier
@@ -29,5 +30,7 @@ from .metric import Metric as Metric
 from .persistence import load as load
 from .persistence import save as save
 from .specs import model as model
+from .weka.declarations import WekaClass as WekaClass
+from .weka.declarations import WekaClassifier as WekaClassifier
 
 __version__: str

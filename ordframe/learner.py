@@ -242,11 +242,9 @@ def requested_decision(model: BaseLearner) -> Any:
     return next((layer.decision for layer in layers(model) if not is_mode(layer.decision)), MODE)
 
 
-def has_own_decision(model: BaseLearner) -> bool:
-    """Return whether a model was told how to decide, or has a rule of its own for it."""
-    own = (layer for layer in layers(model) if not hasattr(layer, "adapted"))
-    has_rule = any(overrides(type(layer), "_decide") for layer in own)
-    return has_rule or not is_mode(requested_decision(model))
+def has_chosen_decision(model: BaseLearner) -> bool:
+    """Return whether a model, or one inside it, was given a `decision` other than the default."""
+    return not is_mode(requested_decision(model))
 
 
 def check_decision(model: BaseLearner, classes: Classes) -> None:
@@ -348,7 +346,7 @@ def batch_predictions(
 ) -> Predictions:
     """Return what a fresh fit for each of a batch's tasks makes of its queries."""
     probabilities = _checked(model, model._predict_batch(batch), len(actual), len(labels))
-    if is_mode(requested_decision(model)):
+    if not has_chosen_decision(model):
         return Predictions(actual, model._decide(probabilities), probabilities, weights)
     cuts = batch.starts[1:-1]
     shares = map(shares_of, repeat(labels), np.split(batch.y, cuts), np.split(batch.weights, cuts))

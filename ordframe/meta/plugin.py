@@ -7,6 +7,7 @@ from ordframe.hookspecs import Entries, hookimpl
 def ordframe_wrappers() -> Entries:
     return {
         "conformal": "ordframe.meta.conformal:ConformalClassifier",
+        "cost-sensitive": "ordframe.meta.cost_sensitive:CostSensitiveClassifier",
         "decide": "ordframe.meta.deciding:DecidingClassifier",
         "frank-hall": "ordframe.meta.decomposition:FrankHallClassifier",
         "local": "ordframe.meta.local:LocalOrdinalClassifier",
