@@ -13,11 +13,13 @@ from .evaluation.scorers import score as score
 from .evaluation.scorers import scorer as scorer
 from .evaluation.single import cross_validate as cross_validate
 from .evaluation.single import evaluate as evaluate
+from .filter import Filter as Filter
 from .hookspecs import hookimpl as hookimpl
 from .learner import BaseLearner as BaseLearner
 from .lsm import LSM as LSM
 from .meta.decomposition import FrankHallClassifier as FrankHallClassifier
 from .meta.decomposition import OneVsAllClassifier as OneVsAllClassifier
+from .meta.filtering import FilteredClassifier as FilteredClassifier
 from .meta.local import LocallyWeightedClassifier as LocallyWeightedClassifier
 from .meta.local import LocalOrdinalClassifier as LocalOrdinalClassifier
 from .metric import Metric as Metric

@@ -30,6 +30,11 @@ def ordframe_wrappers() -> Entries:  # type: ignore[empty-body]
 
 
 @hookspec
+def ordframe_filters() -> Entries:  # type: ignore[empty-body]
+    """Name subclasses of `Filter`."""
+
+
+@hookspec
 def ordframe_metrics() -> Entries:  # type: ignore[empty-body]
     """Name subclasses of `Metric`."""
 

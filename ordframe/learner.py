@@ -16,6 +16,7 @@ from sklearn.exceptions import NotFittedError
 from ordframe import registry
 from ordframe.arrays import Batch, Floats, Ints, Schema
 from ordframe.data import Attribute
+from ordframe.data.attribute import named_apart
 from ordframe.data.classes import Classes, detects, listed_in
 from ordframe.data.decisions import MODE, Decision, is_mode
 from ordframe.data.estimator_input import (
@@ -294,9 +295,7 @@ def shares_of(labels: Sequence[str], y: Ints, weights: Floats) -> dict[str, floa
 
 def record_columns(model: BaseLearner, features: Sequence[Attribute], classes: Classes) -> None:
     """Set the attributes that say what a model was trained on, which makes it count as fitted."""
-    target, taken = classes.attribute, {feature.name for feature in features}
-    while target.name in taken:  # New rows are matched by name.
-        target = replace(target, name=f"{target.name}_")
+    target = named_apart(classes.attribute, features)  # New rows are matched by name.
     model.features_, model.target_ = list(features), target
     model.order_ = classes.values if classes.has_order else None
     model.class_codes_ = np.argsort(classes.values)

@@ -17,15 +17,23 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
         raise unknown_name(name, value, choices)
 
 
-def check_whole(name: str, value: object, lowest: int, *, or_none: bool = False) -> None:
-    """Refuse anything but a whole number from `lowest` up."""
+def check_whole(
+    name: str, value: object, lowest: int, *, or_none: bool = False, highest: int = _LARGEST_WHOLE
+) -> None:
+    """Refuse anything but a whole number from `lowest` to `highest`."""
     if or_none and value is None:
         return
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < lowest:
         also = ", or None" if or_none else ""
         raise UsageError(f"{name} must be a whole number from {lowest} up{also}, not {value!r}.")
-    if int(value) > _LARGEST_WHOLE:
-        raise UsageError(f"{name} is too large. The most is {_LARGEST_WHOLE}.")
+    if int(value) > highest:
+        raise UsageError(f"{name} is too large. The most is {highest}.")
+
+
+def check_number(name: str, value: object) -> None:
+    """Refuse anything but a finite number."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise UsageError(f"{name} must be a number, not {value!r}.")
 
 
 def check_positive(name: str, value: object) -> None:

@@ -1,4 +1,4 @@
-"""The measures, learners, wrappers and metrics that are known by name.
+"""The measures, learners, wrappers, filters and metrics that are known by name.
 
 Each registry has `names()`, `get(name)` for the class, `create("name(k=3)")` for an instance,
 and `register(name, cls)`.
@@ -201,9 +201,10 @@ class _Plugins:
 measures = Registry("measure", "ordframe.lsm:LSM")
 learners = Registry("learner", "ordframe.learner:BaseLearner")
 wrappers = Registry("wrapper", "ordframe.learner:BaseLearner")
+filters = Registry("filter", "ordframe.filter:Filter")
 metrics = Registry("metric", "ordframe.metric:Metric")
 weka_classes = Registry("Weka class", "ordframe.weka.declarations:WekaClass", "weka_classes")
-REGISTRIES = (measures, learners, wrappers, metrics, weka_classes)
+REGISTRIES = (measures, learners, wrappers, filters, metrics, weka_classes)
 
 _BY_HOOK = {f"ordframe_{registry.plural}": registry for registry in REGISTRIES}
 _plugins = _Plugins()

@@ -40,6 +40,14 @@ Merges = Annotated[
         "--merge", metavar="A,B|NAME=A,B", help="Neighbouring classes to make one. Repeatable."
     ),
 ]
+Filters = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--filter",
+        metavar="SPEC",
+        help="A filter such as 'discretize(bins=5)'; see `ordframe plugins`. Repeatable.",
+    ),
+]
 Sparse = Annotated[bool, typer.Option("--sparse", help="Write sparse ARFF, which omits zeros.")]
 
 
@@ -49,21 +57,28 @@ def convert(
     out: Out,
     options: DataOptions,
     merge: Merges = None,
+    filters: Filters = None,
     sparse: Sparse = False,
     json: Json = False,
 ) -> None:
-    """Convert a file to another format, and order, bin or merge its classes on the way.
+    """Convert a file to another format, and filter it or order, bin or merge its classes.
 
     Example: ordframe convert arff_samples/esl.arff esl-5.arff --merge 1,2,3 --merge 7,8,9
     """
     from ordframe.errors import counted
+    from ordframe.filter import new_filter
     from ordframe.report.console import print_json, say
 
     check_output(out, [file])
+    steps = [new_filter(spec) for spec in filters or ()]
     data = options.load_ordered(file)
     for text in merge or ():
         data = _merged(data, text)
     if options.target is not None:
+        data = data.with_declared_classes()  # Weka wants its class nominal.
+    for step in steps:
+        data = step.fit_transform(data)
+    if options.target is not None or steps:
         data = _with_target_last(data)
     notes = [*data.notes, *data.write(out, sparse=sparse)]
     if not data.attributes[data.target_index].has_order:
@@ -78,8 +93,9 @@ def convert(
 
 
 def _with_target_last(data: "Dataset") -> "Dataset":
-    """No format marks its target, but readers take the last column, and Weka wants it nominal."""
-    data = data.with_declared_classes()
+    """No format marks its target, but readers take the last column."""
+    if data.target_index == len(data.attributes) - 1:
+        return data
     names = [attribute.name for attribute in data.attributes]
     names.append(names.pop(data.target_index))
     return data.select(names)

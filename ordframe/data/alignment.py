@@ -46,6 +46,38 @@ def aligned(data: Data, features: Sequence[Attribute], target: Attribute, labell
     return table.remarking(*notes)
 
 
+def with_same_columns(data: Data, attributes: list[Attribute], target_name: str) -> Data:
+    """Return new rows with all the columns of a training table, of which the target may be absent.
+
+    Free text, IDs and groups keep their own labels, since new rows may well bring new ones.
+    """
+    if data.attributes == attributes:
+        return replace(data, target_name=target_name)
+    names = [each.name for each in attributes]
+    sources = places_in(names, [each.name for each in data.attributes]).tolist()
+    if extra := [each.name for at, each in enumerate(data.attributes) if at not in sources]:
+        raise DataError(
+            f"{excerpt(data.name)} has columns that training did not: {listing(extra)}. "
+            "Remove them."
+        )
+    wanted, contents, place = list(attributes), {}, names.index(target_name)
+    for at, (trained, source) in enumerate(zip(attributes, sources, strict=True)):
+        if source >= 0 and not trained.can_be_feature:
+            own = data.attributes[source]
+            wanted[at] = replace(trained, type=own.type, labels=own.labels)
+            if own.name in data.contents:
+                contents[trained.name] = data.contents[own.name]
+    if sources[place] < 0:
+        X, notes = aligned_features(data, wanted[:place] + wanted[place + 1 :])
+        X = np.insert(X, place, np.nan, axis=1)
+    else:
+        if wanted[place].type == "nominal":
+            aligned(data, [], wanted[place], labelled=True)  # It refuses unseen classes.
+        X, notes = aligned_features(data, wanted)
+    table = replace(data, attributes=wanted, cells=X, contents=contents, target_name=target_name)
+    return table.remarking(*notes)
+
+
 def aligned_features(data: Table, features: Sequence[Attribute]) -> tuple[Floats, list[str]]:
     """Return the columns of these names, coded as `features` declares, and notes on lost labels."""
     names = [feature.name for feature in features]

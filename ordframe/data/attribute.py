@@ -1,9 +1,9 @@
 """The declaration of one column."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from shlex import quote
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
@@ -62,6 +62,90 @@ def schema_of(features: Sequence[Attribute], n_classes: int) -> Schema:
         is_date=np.array([each.type == "date" for each in features], dtype=bool),
         is_ranked=np.array([each.is_ranked for each in features], dtype=bool),
     )
+
+
+@dataclass(frozen=True, eq=False)
+class DeclaredSchema(Schema):
+    """A schema that knows the table behind the arrays, so that a filter can name its columns."""
+
+    relation: str
+    others: list[Attribute]
+    """Every column but the target, in the table's order, whether or not it is a feature."""
+    declared_target: Attribute
+    target_place: int
+    """How many columns stand before the target."""
+
+    @classmethod
+    def declaring(
+        cls, relation: str, others: Sequence[Attribute], target: Attribute, target_place: int
+    ) -> Self:
+        """Return the schema of a table with these columns and this nominal target."""
+        plain = schema_of([each for each in others if each.can_be_feature], len(target.labels))
+        return cls(
+            **vars(plain),
+            relation=relation,
+            others=list(others),
+            declared_target=named_apart(target, others),
+            target_place=target_place,
+        )
+
+    @classmethod
+    def of(cls, schema: Schema) -> Self:
+        """Return a schema that is declared already, or else number its columns and labels."""
+        if isinstance(schema, cls):
+            return schema
+        others = [
+            Attribute(
+                each.name,
+                "nominal" if schema.n_labels[at] else "date" if schema.is_date[at] else "numeric",
+                list(map(str, range(schema.n_labels[at]))),
+                float(schema.column_weights[at]),
+                is_ranked=bool(schema.is_ranked[at]),
+            )
+            for at, each in enumerate(numbered(len(schema.n_labels)))
+        ]
+        target = Attribute("class", "nominal", list(map(str, range(schema.n_classes))))
+        return cls.declaring("data", others, target, len(others))
+
+    @property
+    def is_split(self) -> bool:
+        """Whether a wrapper has joined the declared classes into the sides of a split."""
+        return self.n_classes != len(self.declared_target.labels)
+
+    @property
+    def target(self) -> Attribute:
+        """The target whose codes the arrays hold."""
+        sides = [f"side {code}" for code in range(self.n_classes)]
+        labels = sides if self.is_split else self.declared_target.labels
+        return replace(self.declared_target, labels=labels, far_off=[], is_id=False)
+
+    @property
+    def columns(self) -> list[Attribute]:
+        """Every column of the table."""
+        return [*self.others[: self.target_place], self.target, *self.others[self.target_place :]]
+
+    @property
+    def features(self) -> list[Attribute]:
+        return [each for each in self.others if each.can_be_feature]
+
+    @property
+    def set_aside(self) -> list[Attribute]:
+        """The columns that the arrays lack, such as free text and IDs."""
+        return [each for each in self.others if not each.can_be_feature]
+
+    def without_set_aside(self) -> tuple[list[Attribute], int]:
+        """Return the features and the target in the table's order, and the target's place."""
+        place = sum(each.can_be_feature for each in self.others[: self.target_place])
+        features = self.features
+        return [*features[:place], self.target, *features[place:]], place
+
+
+def named_apart(attribute: Attribute, others: Sequence[Attribute]) -> Attribute:
+    """Return an attribute under a name that none of the others has."""
+    taken = {other.name for other in others}
+    while attribute.name in taken:
+        attribute = replace(attribute, name=f"{attribute.name}_")
+    return attribute
 
 
 def numbered(width: int) -> list[Attribute]:

@@ -14,15 +14,15 @@ from ordframe.errors import DataError, UsageError, excerpt, unknown_name
 MAX_BINS = 1000
 
 # Wide enough for the whole digits of the largest float.
-_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+_ROUNDING = Context(prec=500, rounding=ROUND_HALF_UP)
 
 
 def binned(
     attribute: Attribute, column: Floats, weights: Floats, bins: int, method: str
 ) -> tuple[Attribute, Floats]:
     """Return a numeric column as a nominal one whose labels are its bins."""
-    if method not in _METHODS:
-        raise unknown_name("binning", method, _METHODS)
+    if method not in METHODS:
+        raise unknown_name("binning", method, METHODS)
     if not 2 <= bins <= MAX_BINS:
         raise UsageError(f"--bins must be from 2 to {MAX_BINS}, not {bins}.")
     if attribute.type != "numeric":
@@ -30,15 +30,21 @@ def binned(
             f"The target {excerpt(attribute.name)} is {attribute.type}, and only numbers can be "
             "binned. Leave out --bins, or name a numeric column with --target."
         )
-    # Infinities cannot place a cut; they fall into the outer bins.
-    known = np.isfinite(column)
-    if not known.any():
+    if not np.isfinite(column).any():
         raise DataError(
             f"The target {excerpt(attribute.name)} is empty. Name another column with --target."
         )
-    cuts = _METHODS[method](column[known], weights[known], bins)
+    cuts = bin_cuts(column, weights, bins, method)
     nominal = Attribute(attribute.name, "nominal", bin_labels(cuts), attribute.weight, cuts=cuts)
     return nominal, bin_codes(column, cuts)
+
+
+def bin_cuts(column: Floats, weights: Floats, bins: int, method: str) -> list[float]:
+    """Return where to cut a column into at most this many bins."""
+    known = np.isfinite(column)  # Infinities cannot place a cut; they fall into the outer bins.
+    if bins < 2 or not known.any():
+        return []
+    return METHODS[method](column[known], weights[known], bins)
 
 
 def bin_codes(column: Floats, cuts: Sequence[float]) -> Floats:
@@ -46,27 +52,27 @@ def bin_codes(column: Floats, cuts: Sequence[float]) -> Floats:
     return np.where(np.isnan(column), np.nan, np.searchsorted(cuts, column))
 
 
-def bin_labels(cuts: Sequence[float]) -> list[str]:
+def bin_labels(cuts: Sequence[float], decimals: int = 6) -> list[str]:
     """Return Weka's labels, whose quotes are part of the text."""
     if not cuts:
         return ["'All'"]
-    edges = [_six_decimals(cut) for cut in cuts]
+    edges = [_rounded(cut, decimals) for cut in cuts]
     if len(set(edges[:-1])) < len(edges[:-1]):  # Weka gives up on cuts this close.
         edges = [number_text(cut) for cut in cuts]
     closed = [f"'({low}-{high}]'" for low, high in pairwise(["-inf", *edges])]
     return [*closed, f"'({edges[-1]}-inf)'"]
 
 
-def _six_decimals(value: float) -> str:
-    rounded = Decimal(value).quantize(Decimal("1e-6"), context=_ROUNDING)
-    return f"{rounded:f}".rstrip("0").removesuffix(".")
+def _rounded(value: float, decimals: int) -> str:
+    rounded = Decimal(value).quantize(Decimal(1).scaleb(-decimals), context=_ROUNDING)
+    return f"{rounded.normalize(_ROUNDING):f}"
 
 
 def _equal_width(values: Floats, weights: Floats, bins: int) -> list[float]:
     lowest, highest = float(values.min()), float(values.max())
     width = (highest - lowest) / bins
     if np.isinf(width):
-        raise DataError("The target's range is too wide for equal bins. Use --binning frequency.")
+        raise DataError("The range is too wide for equal bins. Use --binning frequency.")
     return sorted({lowest + width * step for step in range(1, bins)}) if width > 0 else []
 
 
@@ -97,7 +103,7 @@ def _equal_frequency(values: Floats, weights: Floats, bins: int) -> list[float]:
     return [*cuts, spare[0]] if spare else cuts
 
 
-_METHODS: dict[str, Callable[[Floats, Floats, int], list[float]]] = {
+METHODS: dict[str, Callable[[Floats, Floats, int], list[float]]] = {
     "width": _equal_width,
     "frequency": _equal_frequency,
 }

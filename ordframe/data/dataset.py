@@ -1,5 +1,6 @@
 """A table with one column as its classes, and the reading of one from a file."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
@@ -21,6 +22,7 @@ from ordframe.data.formats.arff import liac
 from ordframe.data.labels import Coded, texts_as_labels, whole_codes
 from ordframe.data.missing_codes import with_codes_missing
 from ordframe.data.row_ids import with_ids_marked
+from ordframe.data.storage import RowBlocks
 from ordframe.data.table import Table
 from ordframe.data.weights import checked_weights, could_be_counts
 from ordframe.errors import DataError, UsageError, counted, excerpt, listing
@@ -97,8 +99,7 @@ class Dataset(Table):
         chosen = rows if isinstance(rows, slice) else np.asarray(rows)
         if isinstance(chosen, np.ndarray) and not chosen.size:
             chosen = slice(0)
-        whole = self.with_declared_classes()
-        return replace(whole, cells=whole.values[chosen], weights=whole.weights[chosen])
+        return self.with_declared_classes().with_rows(chosen)
 
     def select(self, names: Iterable[str]) -> Self:
         """Return these columns, in this order."""
@@ -114,6 +115,33 @@ class Dataset(Table):
         """Return the other columns."""
         dropped = set(map(self.index, names))
         return self.select(name for name, at in self._positions.items() if at not in dropped)
+
+    def with_columns(self, changes: Mapping[str, Floats | list[Coded]]) -> Self:
+        """Return the data with some columns replaced where they stand.
+
+        A change is a column's new values, or a list of new columns, each as (attribute, values).
+        """
+        changed = {self.index(name): change for name, change in changes.items()}
+        columns: list[Coded] = []
+        contents = dict(self.contents)
+        for position, attribute in enumerate(self.attributes):
+            change = changed.get(position, self.values[:, position])
+            if isinstance(change, list):
+                columns += change
+                contents.pop(attribute.name, None)
+            else:
+                columns.append((attribute, change))
+        attributes, values = [each for each, _ in columns], [each for _, each in columns]
+        counts = Counter(each.name for each in attributes)
+        if repeated := [name for name, count in counts.items() if count > 1]:
+            raise DataError(f"Two columns would be named {listing(repeated)}. Rename one first.")
+        if not values or any(np.shape(each) != (len(self),) for each in values):
+            raise UsageError(f"Give at least one column, each of {counted(len(self), 'value')}.")
+        target = self.target_name if self.target_name in counts else None
+        cells = RowBlocks.of_columns(values)
+        return replace(
+            self, attributes=attributes, cells=cells, contents=contents, target_name=target
+        )
 
     def with_target(self, name: str) -> Self:
         """Return the same data with another column as the target."""
@@ -198,7 +226,7 @@ class Dataset(Table):
         rows = counted_rows(self, name)
         # Once its rows are repeated, a row number can no longer be known by its values.
         data = self._with_target_other_than(name).without([name]).without_row_ids()
-        return replace(data, cells=data.values[rows], weights=data.weights[rows]).remarking(
+        return data.with_rows(rows).remarking(
             f"By the counts in {excerpt(name)}, {counted(len(self), 'row')} stand for "
             f"{counted(len(rows), 'case')}."
         )
@@ -344,11 +372,7 @@ class Dataset(Table):
         return Classes.of_column(attribute, column, self.contents_of(attribute), listed)
 
     def _with_column(self, attribute: Attribute, column: Floats) -> Self:
-        position = self._positions[attribute.name]
-        attributes, values = list(self.attributes), self.values.copy()
-        attributes[position], values[:, position] = attribute, column
-        contents = {name: each for name, each in self.contents.items() if name != attribute.name}
-        return replace(self, attributes=attributes, cells=values, contents=contents)
+        return self.with_columns({attribute.name: [(attribute, column)]})
 
 
 def read(

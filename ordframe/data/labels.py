@@ -126,7 +126,7 @@ def texts_as_labels(attribute: Attribute, codes: Floats, texts: Sequence[str]) -
     Labels that are numbers, or are numbered, ascend. Others are sorted, and have no order.
     """
     nominal = _nominal(attribute, sorted({texts[code] for code in used_codes(codes)}))
-    return nominal, _as_codes_of(nominal, codes, texts)
+    return nominal, recoded_as(nominal, codes, texts)
 
 
 def categories_as_labels(
@@ -136,7 +136,7 @@ def categories_as_labels(
     labels = list(dict.fromkeys(categories))
     declared = Attribute(name, "nominal", labels, is_ranked=True)
     nominal = declared if is_ordered else _nominal(Attribute(name), labels)
-    return nominal, _as_codes_of(nominal, codes, categories)
+    return nominal, recoded_as(nominal, codes, categories)
 
 
 def _nominal(source: Attribute, labels: list[str]) -> Attribute:
@@ -156,6 +156,7 @@ def _nominal(source: Attribute, labels: list[str]) -> Attribute:
     return replace(nominal, labels=ascending, has_order=not far_off, far_off=far_off)
 
 
-def _as_codes_of(nominal: Attribute, codes: Floats, texts: Sequence[str]) -> Floats:
+def recoded_as(nominal: Attribute, codes: Floats, texts: Sequence[str]) -> Floats:
+    """Return codes of `texts` as codes of a column's labels. Other texts become missing."""
     code_of = {label: code for code, label in enumerate(nominal.labels)}
     return recoded(codes, [code_of.get(text, np.nan) for text in texts])

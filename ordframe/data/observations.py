@@ -8,11 +8,12 @@ from typing import Any, Self
 import numpy as np
 
 from ordframe.arrays import Bools, Floats, Ints, Schema, usable
-from ordframe.data.attribute import Attribute, left_out_notes, numbered, schema_of
+from ordframe.data.attribute import Attribute, DeclaredSchema, left_out_notes, numbered, schema_of
 from ordframe.data.classes import MAX_CLASSES, Classes
 from ordframe.data.columns import is_frame
 from ordframe.data.dataset import Dataset
 from ordframe.data.dialect import Dialect
+from ordframe.data.table import Table
 from ordframe.data.weights import checked_weights, with_mean_one
 from ordframe.errors import DataError
 
@@ -31,6 +32,8 @@ class Observations:
     """Sentences for the user, on what was set aside or decided on the way here."""
     groups: Ints | None = None
     """Rows with the same number belong together, and are not independent of each other."""
+    set_aside: Table | None = None
+    """The columns that are no features, such as free text and IDs, if there are any."""
 
     @classmethod
     def of(
@@ -47,7 +50,8 @@ class Observations:
         Values that the user has `listed` are classes whatever they look like. `keeps_numbers` is
         as for a `Dialect`.
         """
-        features, X, own_weights, notes = _read_features(data, keeps_numbers)
+        table, others, X, notes = _read_features(data, keeps_numbers)
+        own_weights = table.weights if is_frame(data) else None
         classes, checked = read_classes(
             data, y, own_weights if weights is None else weights, len(X), listed
         )
@@ -58,14 +62,22 @@ class Observations:
                 f"{MAX_CLASSES:,}. Cut it into fewer with --bins N (in Python, pandas.cut), or "
                 "name another column with --target."
             )
-        schema = schema_of(features, len(classes))
-        rows = cls(features, X, classes, checked, schema, name, tuple(notes), groups)
+        place = table.target_index if table is data else len(others)
+        schema = DeclaredSchema.declaring(table.relation, others, classes.attribute, place)
+        aside = _columns_of(table, schema.set_aside)
+        rows = cls(schema.features, X, classes, checked, schema, name, tuple(notes), groups, aside)
         if not rows.is_usable.any():
             raise DataError(
                 "There is no labelled row with a weight above zero. Label some rows, "
                 "or name another column with --target."
             )
         return rows
+
+    @classmethod
+    def of_arrays(cls, X: Floats, y: Ints, weights: Floats, schema: Schema) -> Self:
+        """Take the arguments of a learner's `_fit`, with whatever names their schema knows."""
+        declared = DeclaredSchema.of(schema)
+        return cls(declared.features, X, Classes(declared.target, y), weights, declared)
 
     def __len__(self) -> int:
         return len(self.X)
@@ -94,9 +106,9 @@ class Observations:
         """Return some rows. They keep all the classes."""
         classes = replace(self.classes, codes=self.y[rows])
         groups = None if self.groups is None else self.groups[rows]
-        return replace(
-            self, X=self.X[rows], classes=classes, weights=self.weights[rows], groups=groups
-        )
+        aside = None if self.set_aside is None else self.set_aside.with_rows(rows)
+        X, weights = self.X[rows], self.weights[rows]
+        return replace(self, X=X, classes=classes, weights=weights, groups=groups, set_aside=aside)
 
     def usable(self) -> Self:
         """Return the rows that have a class and a weight above 0."""
@@ -105,7 +117,9 @@ class Observations:
     def in_order(self, order: Iterable[object]) -> Self:
         """Return the same rows with their classes in this order, lowest first."""
         classes = self.classes.in_order(order)
-        return replace(self, classes=classes, schema=replace(self.schema, n_classes=len(classes)))
+        old = DeclaredSchema.of(self.schema)
+        schema = old.declaring(old.relation, old.others, classes.attribute, old.target_place)
+        return replace(self, classes=classes, schema=schema)
 
     def with_features(self, features: Sequence[Attribute], X: Floats) -> Self:
         """Return the same rows with other columns."""
@@ -137,17 +151,19 @@ def read_classes(
 
 def _read_features(
     data: Any, keeps_numbers: bool
-) -> tuple[list[Attribute], Floats, Floats | None, list[str]]:
-    """Return the features, their values, any weights that a frame holds, and notes."""
+) -> tuple[Table, list[Attribute], Floats, list[str]]:
+    """Return the data as a table, its columns less any target, the features' values, and notes."""
     if isinstance(data, Dataset):
-        return data.features, data.X, None, data.notes
+        others = list(data.attributes)
+        del others[data.target_index]
+        return data, others, data.X, data.notes
     if is_frame(data):
         from ordframe.data.frames import read_frame
 
         table = read_frame(data, Dialect(keeps_numbers=keeps_numbers))
         kept = [at for at, each in enumerate(table.attributes) if each.can_be_feature]
         notes = [*table.remarks, *left_out_notes(table.attributes)]
-        return [table.attributes[at] for at in kept], table.values_of(kept), table.weights, notes
+        return table, table.attributes, table.values_of(kept), notes
     try:
         X = np.asarray(data, dtype=np.float64, order="C")
     except (TypeError, ValueError) as fault:
@@ -156,4 +172,12 @@ def _read_features(
         ) from fault
     if X.ndim != 2:
         raise DataError(f"X must have rows and columns, not the shape {X.shape}. Reshape it.")
-    return numbered(X.shape[1]), X, None, []
+    table = Table("data", numbered(X.shape[1]), X, np.ones(len(X)))
+    return table, table.attributes, X, []
+
+
+def _columns_of(table: Table, attributes: list[Attribute]) -> Table | None:
+    if not attributes:
+        return None
+    cells = table.values_of([table.index(each.name) for each in attributes])
+    return Table(table.relation, attributes, cells, table.weights, table.contents)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from ordframe.arrays import Floats
+from ordframe.arrays import Bools, Floats, Ints
 from ordframe.data.attribute import Attribute
 from ordframe.data.dates import to_datetime
 from ordframe.data.labels import column_position, places_in
@@ -97,6 +97,14 @@ class Table:
     def values_of(self, positions: Sequence[int]) -> Floats:
         """Return a C-contiguous copy of some columns of `values`."""
         return self._blocks.columns(positions)
+
+    def values_in(self, name: str) -> Floats:
+        """Return a copy of one column of `values`."""
+        return self.values[:, self.index(name)].copy()
+
+    def with_rows(self, rows: Ints | Bools | slice) -> Self:
+        """Return some rows, under the same declarations."""
+        return replace(self, cells=self.values[rows], weights=self.weights[rows])
 
     def remarking(self, *remarks: str) -> Self:
         """Return the same data with more `notes`."""

@@ -123,8 +123,9 @@ class Cache:
         if study not in self._studies:
             rows = study.rows
             content = rows.X, rows.y, rows.weights, rows.schema, rows.groups, rows.classes.labels
+            aside = rows.set_aside and (rows.set_aside.values, rows.set_aside.contents)
             protocol = study.reported.labels, self._dealers[study]
-            self._studies[study] = joblib.hash((content, protocol), "sha1")
+            self._studies[study] = joblib.hash((content, aside, protocol), "sha1")
         digest = joblib.hash((self._studies[study], recipe, code.digest), "sha1")
         return Journal(self.folder / digest, code)
 

@@ -204,7 +204,7 @@ def _imported_by(tree: ast.AST, package: str) -> Iterator[str | None]:
 
 def _plugins_named_in(text: str) -> Iterator[str]:
     """Yield the modules of the plugins that a text would ask for, if it were a spec."""
-    words = {call.partition("(")[0].strip() for call in text.split(":")}
+    words = {word.strip(" '\"") for word in re.split(r"[:(),=]", text)}  # A filter is a value.
     for kind in registry.REGISTRIES:
         for entry in kind.entries():
             if entry.name in words and entry.origin != registry.BUILT_IN:

@@ -188,9 +188,21 @@ def weka_folds(y: Ints, n_folds: int, seed: int) -> list[Fold]:
     group_by_class(grouped, np.array(y, dtype=np.int64))
     folds = []
     for fold in range(n_folds):
-        test = grouped[fold::n_folds].copy()
-        training = np.empty(len(y) - len(test), dtype=np.int64)
-        join_folds(grouped, n_folds, fold, training)
+        training, test = _fold_of(grouped, n_folds, fold)
         state = shuffle(training, state)
         folds.append((training, test))
     return folds
+
+
+def stratified_fold(rows: Ints, y: Ints, n_folds: int, fold: int) -> Fold:
+    """Return one of Weka's folds of the rows in this order, without shuffling anything."""
+    grouped = np.array(rows, dtype=np.int64)
+    group_by_class(grouped, np.array(y, dtype=np.int64))
+    return _fold_of(grouped, n_folds, fold)
+
+
+def _fold_of(grouped: Ints, n_folds: int, fold: int) -> Fold:
+    test = grouped[fold::n_folds].copy()
+    training = np.empty(len(grouped) - len(test), dtype=np.int64)
+    join_folds(grouped, n_folds, fold, training)
+    return training, test

@@ -7,6 +7,7 @@ from ordframe.hookspecs import Entries, hookimpl
 def ordframe_wrappers() -> Entries:
     return {
         "decide": "ordframe.meta.deciding:DecidingClassifier",
+        "filtered": "ordframe.meta.filtering:FilteredClassifier",
         "frank-hall": "ordframe.meta.decomposition:FrankHallClassifier",
         "local": "ordframe.meta.local:LocalOrdinalClassifier",
         "lwl": "ordframe.meta.local:LocallyWeightedClassifier",

@@ -1,6 +1,7 @@
 """A model as JSON and plain arrays, and back again.
 
 A learner is stored under its registry name, with its parameters, a state version and its state.
+A filter is stored likewise, and its state is its other attributes.
 A value that JSON lacks becomes an object whose first key says what it is, as in {"tuple": [1, 2]}.
 """
 
@@ -17,10 +18,12 @@ import pandas as pd
 from ordframe import registry
 from ordframe.arrays import Schema
 from ordframe.data import Attribute
+from ordframe.data.attribute import DeclaredSchema
 from ordframe.data.classes import Classes
 from ordframe.data.costs import Costs
 from ordframe.encoding import Encoding, Standardised
 from ordframe.errors import DataError, UsageError
+from ordframe.filter import Filter
 from ordframe.learner import BaseLearner, check_all_params, learned_in, record_columns
 from ordframe.meta.adapter import ScikitLearner
 from ordframe.persistence import foreign
@@ -30,13 +33,17 @@ from ordframe.specs import describe
 # These names, and the names of the classes' fields, are part of the format.
 _RECORDS: dict[str, type] = {
     "attribute": Attribute,
+    "declared_schema": DeclaredSchema,
     "encoding": Encoding,
     "ensemble": Ensemble,
     "schema": Schema,
     "standardised": Standardised,
 }
 _RECORD_NAMES = {cls: name for name, cls in _RECORDS.items()}
-_REGISTRIES = {"learner": registry.learners, "wrapper": registry.wrappers}
+_REGISTRIES: dict[type, Sequence[registry.Registry]] = {
+    BaseLearner: (registry.learners, registry.wrappers),
+    Filter: (registry.filters,),
+}
 _PLACE = "\0ordframe part "
 """With a number, the text that stands for one of ordframe's objects inside a foreign one."""
 _DEFAULT_ATTRIBUTE = vars(Attribute(""))
@@ -75,7 +82,7 @@ class Writer:
     def model(self, model: BaseLearner) -> dict[str, Any]:
         is_fitted = model.__sklearn_is_fitted__()
         stored = summary(model) if is_fitted else {}
-        stored |= self._identity(type(model))
+        stored |= self._identity(type(model), BaseLearner)
         stored["parameters"] = self._named(model.get_params(deep=False), _listed)
         if is_fitted or learned_in(model, vars(model)):
             stored["state_version"] = model.state_version
@@ -119,17 +126,25 @@ class Writer:
             return {"record": _RECORD_NAMES[kind], "fields": self._named(parts)}
         if isinstance(value, BaseLearner):
             return {"model": self.model(value)}
+        if isinstance(value, Filter):
+            return {"filter": self._filter(value)}
         return self._foreign(value)
 
-    def _identity(self, cls: type) -> dict[str, str]:
+    def _filter(self, given: Filter) -> dict[str, Any]:
+        parameters = given.get_parameters()
+        state = {name: part for name, part in vars(given).items() if name not in parameters}
+        parts = {"parameters": self._named(parameters, _listed), "state": self._named(state)}
+        return self._identity(type(given), Filter) | parts
+
+    def _identity(self, cls: type, base: type) -> dict[str, str]:
         if cls is ScikitLearner:
             return {"adapter": "scikit-learn"}
-        for kind, names in _REGISTRIES.items():
+        for names in _REGISTRIES[base]:
             if entry := names.entry_of(cls):
                 self.has_foreign_parts |= entry.origin != registry.BUILT_IN
                 # Another script may import the class without registering it.
                 hint = {"class": cls.__name__} if entry.origin == registry.UNPACKAGED else {}
-                return {kind: entry.name, **hint}
+                return {names.kind: entry.name, **hint}
         self.has_foreign_parts = True
         return {"class": cls.__name__, "module": cls.__module__}
 
@@ -150,7 +165,7 @@ class Writer:
         own: list[Any] = []
 
         def set_aside(part: Any) -> Any:
-            if not (isinstance(part, BaseLearner) or type(part) in _RECORD_NAMES):
+            if not (isinstance(part, BaseLearner | Filter) or type(part) in _RECORD_NAMES):
                 return part
             own.append(self.value(part))
             return f"{_PLACE}{len(own) - 1}"
@@ -165,13 +180,13 @@ class Writer:
 
 
 class Reader:
-    """Undoes `Writer`. It makes only registered or imported learners, and runs nothing else."""
+    """Undoes `Writer`. It makes only registered or imported learners and filters."""
 
     def __init__(self, members: Mapping[str, bytes], trusted: Sequence[str]) -> None:
         self._members, self._trusted = members, trusted
 
     def model(self, stored: Mapping[str, Any]) -> BaseLearner:
-        model: BaseLearner = _class_of(stored)(**self._named(stored["parameters"]))
+        model: BaseLearner = _class_of(stored, BaseLearner)(**self._named(stored["parameters"]))
         check_all_params(model)
         if "state" in stored:
             restore_state(model, self._named(stored["state"]), stored["state_version"])
@@ -217,6 +232,8 @@ class Reader:
                 return _RECORDS[name](**self._named(parts))
             case {"model": model}:
                 return self.model(model)
+            case {"filter": parts}:
+                return self._filter(parts)
             case {"skops": name, "parts": parts}:
                 own = {f"{_PLACE}{at}": part for at, part in enumerate(self.value(parts))}
                 value = foreign.loads(self._members[name], self._trusted)
@@ -226,6 +243,13 @@ class Reader:
             case dict():
                 raise ValueError(f"an unknown kind of value, {list(stored)}")
         return stored
+
+    def _filter(self, stored: Mapping[str, Any]) -> Filter:
+        restored: Filter = _class_of(stored, Filter)(**self._named(stored["parameters"]))
+        _check_no_method_in(stored["state"], type(restored))
+        vars(restored).update(self._named(stored["state"]))
+        restored._check_params()
+        return restored
 
     def _named(self, parts: Mapping[str, Any]) -> dict[str, Any]:
         return {name: self.value(part) for name, part in parts.items()}
@@ -239,10 +263,14 @@ def restore_state(model: BaseLearner, state: dict[str, Any], version: int) -> No
             f"it holds version {version} of the state of {cls.__name__}, and the installed one "
             f"reads up to version {cls.state_version}. Upgrade the package that provides it."
         )
-    if any(callable(getattr(cls, name, None)) for name in state):
-        raise ValueError("the state replaces a method")
+    _check_no_method_in(state, cls)
     model._set_state(state, version)
     check_all_params(model)
+
+
+def _check_no_method_in(state: Mapping[str, Any], cls: type) -> None:
+    if any(callable(getattr(cls, name, None)) for name in state):
+        raise ValueError("the state replaces a method")
 
 
 def _listed(parameter: Any) -> Any:
@@ -253,27 +281,29 @@ def _listed(parameter: Any) -> Any:
     return list(parameter) if is_list else parameter
 
 
-def _class_of(stored: Mapping[str, Any]) -> Any:
-    if "adapter" in stored:
+def _class_of(stored: Mapping[str, Any], base: type) -> Any:
+    if "adapter" in stored and base is BaseLearner:
         return ScikitLearner
-    for kind, names in _REGISTRIES.items():
-        if stored.get(kind) in names.names():
+    registries = _REGISTRIES[base]
+    for names in registries:
+        if stored.get(names.kind) in names.names():
             try:
-                return names.get(stored[kind])
+                return names.get(stored[names.kind])
             except UsageError as fault:
                 raise DataError(str(fault)) from fault
     found = {
         cls
-        for cls in _descendants(BaseLearner)
+        for cls in _descendants(base)
         if cls.__name__ == stored.get("class")
         and stored.get("module") in (None, cls.__module__)
         and getattr(sys.modules.get(cls.__module__), cls.__name__, None) is cls
     }
     if len(found) != 1:
-        name = stored.get("learner") or stored.get("wrapper") or stored["class"]
+        named = [stored[names.kind] for names in registries if names.kind in stored]
         raise DataError(
-            f"it holds the learner {name!r}, which is not known here. Install the plugin that "
-            "provides it, or define its class at the top level of a module and import that."
+            f"it holds the {registries[0].kind} {named[0] if named else stored['class']!r}, which "
+            "is not known here. Install the plugin that provides it, or define its class at the "
+            "top level of a module and import that."
         )
     return found.pop()
 

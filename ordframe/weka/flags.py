@@ -10,7 +10,7 @@ from ordframe.errors import UsageError
 
 Value = TypeVar("Value")
 
-_MOST_DECIMALS = 100
+MOST_DECIMALS = 100
 _WORD = re.compile(r'"((?:\\.|[^"\\])*)"|(\S+)', re.DOTALL)
 
 
@@ -69,7 +69,7 @@ class Flags:
         return self._converted(flag, _finite, "a number")
 
     def decimals(self, flag: str) -> int | None:
-        return self._converted(flag, _places, f"a whole number from 0 to {_MOST_DECIMALS}")
+        return self._converted(flag, _places, f"a whole number from 0 to {MOST_DECIMALS}")
 
     def nested(self) -> Self:
         """Take the flags that follow `--`."""
@@ -124,7 +124,7 @@ def _finite(word: str) -> float:
 
 
 def _places(word: str) -> int:
-    if not 0 <= int(word) <= _MOST_DECIMALS:
+    if not 0 <= int(word) <= MOST_DECIMALS:
         raise ValueError(word)
     return int(word)
 

@@ -28,6 +28,8 @@ SPECS = {
     "one-vs-all": "one-vs-all:stump",
     "local": "local(k=15):naive-bayes",
     "local-selection": "local(k=15, selection=edit):stump",
+    "filtered": "filtered(filter=discretize(bins=3)):stump",
+    "weka-filtered": "weka-filtered:reptree",
     "lwl": "lwl(k=15):stump",
     "decide": "decide(decision=balanced):stump",
 }
