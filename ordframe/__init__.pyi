@@ -28,5 +28,6 @@ from .persistence import save as save
 from .specs import model as model
 from .weka.declarations import WekaClass as WekaClass
 from .weka.declarations import WekaClassifier as WekaClassifier
+from .weka.filters import WekaFilter as WekaFilter
 
 __version__: str

@@ -89,8 +89,8 @@ def help_text() -> str:
 
 
 def read_command(words: Sequence[str]) -> Command:
-    """Read what would follow `java`."""
-    name, *rest = _without_java_flags(list(words))
+    """Read a classifier's class name and the flags that follow it."""
+    name, *rest = words
     class_name = classifier_named(name)
     flags = Flags(rest)
     flags.refuse("The flag", _UNSUPPORTED)
@@ -121,7 +121,8 @@ def read_command(words: Sequence[str]) -> Command:
     return command
 
 
-def _without_java_flags(words: list[str]) -> list[str]:
+def without_java_flags(words: list[str]) -> list[str]:
+    """Return what would follow `java`, from the class name on."""
     while words and words[0].startswith((*_JAVA_FLAGS, *_JAVA_FLAGS_WITH_VALUE)):
         _log.info("%s is a flag for Java, and has no effect here.", words[0])
         del words[: 2 if words[0] in _JAVA_FLAGS_WITH_VALUE else 1]

@@ -129,20 +129,24 @@ def _places(word: str) -> int:
     return int(word)
 
 
-def column_at(word: str, n_columns: int, flag: str) -> int:
-    """Return the position, from 0, of one column."""
+def column_at(word: str, n_columns: int, flag: str, kind: str = "columns") -> int:
+    """Return the position, from 0, of one column, or of one of another `kind` of thing."""
     number = {"first": "1", "last": str(n_columns)}.get(word.strip().lower(), word.strip())
     if not (number.isdecimal() and len(number) < 20 and 1 <= int(number) <= n_columns):
-        raise UsageError(
-            f"{flag} takes columns from 1 to {n_columns}, first or last, not {word!r}."
-        )
+        raise UsageError(f"{flag} takes {kind} from 1 to {n_columns}, first or last, not {word!r}.")
     return int(number) - 1
 
 
-def columns_in(ranges: str, n_columns: int, flag: str) -> list[int]:
-    """Return the positions in a list such as `1,3-last`, each once and in file order."""
-    columns: set[int] = set()
+def stretches_in(ranges: str, n_columns: int, flag: str, kind: str = "columns") -> list[range]:
+    """Return the positions in a list such as `1,last-3`, as they are written."""
+    stretches = []
     for stretch in ranges.split(","):
-        ends = [column_at(end, n_columns, flag) for end in stretch.split("-", 1)]
-        columns.update(range(min(ends), max(ends) + 1))
-    return sorted(columns)
+        ends = [column_at(end, n_columns, flag, kind) for end in stretch.split("-", 1)]
+        step = 1 if ends[0] <= ends[-1] else -1
+        stretches.append(range(ends[0], ends[-1] + step, step))
+    return stretches
+
+
+def columns_in(ranges: str, n_columns: int, flag: str, kind: str = "columns") -> list[int]:
+    """Return the positions in a list such as `1,3-last`, each once and in file order."""
+    return sorted(set().union(*stretches_in(ranges, n_columns, flag, kind)))

@@ -1,25 +1,23 @@
 """Read the files that a command names, as Weka would see them."""
 
 import logging
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ordframe.data import Dataset, read
+from ordframe.data import Dataset
 from ordframe.data.attribute import Attribute
-from ordframe.data.classes import Classes
-from ordframe.data.labels import whole_codes
 from ordframe.errors import DataError, UsageError, listing
 from ordframe.learner import BaseLearner
 from ordframe.persistence import load
 from ordframe.specs import describe
 from ordframe.weka.declarations import class_of, classifiers
 from ordframe.weka.flags import column_at
+from ordframe.weka.tables import labels_by_first_appearance, read_table
 
 
 def read_training(path: Path, class_column: str | None, *, needs_order: bool) -> Dataset:
-    data = _labels_by_first_appearance(_read(path, []))
+    data = labels_by_first_appearance(read_table(path, []))
     position = column_at(class_column or "last", len(data.attributes), "-c")
     target = data.attributes[position]
     if target.type == "numeric" and np.isnan(data.values[:, position]).all():
@@ -46,7 +44,7 @@ def read_training(path: Path, class_column: str | None, *, needs_order: bool) ->
 def read_test(
     path: Path, features: list[Attribute], target: Attribute, *, needs_classes: bool
 ) -> Dataset:
-    data = _read(path, [*features, target])
+    data = read_table(path, [*features, target])
     if needs_classes and data.find(target.name) is None:
         raise DataError(
             f"{path} has no column {target.name!r} to score against. Add it, or ask for "
@@ -66,29 +64,3 @@ def load_model(path: Path, class_name: str, class_column: str | None) -> BaseLea
             "-c has no effect with -l: the class is %r, as in training.", model.target_.name
         )
     return model
-
-
-def _read(path: Path, expected: list[Attribute]) -> Dataset:
-    try:
-        data = read(path, expected=expected)
-    except DataError as error:
-        if " --" not in str(error):
-            raise
-        raise DataError(f"{error} Such options go to `ordframe convert IN OUT.arff`.") from None
-    return data.with_kept(each.name for each in data.attributes if each.is_id)  # As Weka does.
-
-
-def _labels_by_first_appearance(data: Dataset) -> Dataset:
-    """List a table's text labels as Weka does, since their order breaks ties. It is no rank."""
-    if all(attribute.has_order for attribute in data.attributes):
-        return data
-    attributes, values = list(data.attributes), data.values.copy()
-    for at, attribute in enumerate(data.attributes):
-        if attribute.type == "nominal" and not attribute.has_order:
-            seen = dict.fromkeys(values[~np.isnan(values[:, at]), at].tolist())
-            order = [attribute.labels[int(code)] for code in seen]
-            listed, values[:, at] = (
-                Classes(attribute, whole_codes(values[:, at])).in_order(order).column
-            )
-            attributes[at] = replace(listed, has_order=False)
-    return replace(data, attributes=attributes, cells=values)

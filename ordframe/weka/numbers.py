@@ -3,8 +3,13 @@
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+import numpy as np
+
+from ordframe.arrays import Floats
+
 # Room for the 309 digits of the largest float, and the most decimals that a flag may ask for.
 _WIDE = Context(prec=500, rounding=ROUND_HALF_UP)
+_MOST_EXACT_PLACES = 22  # No float holds a higher power of ten exactly.
 
 
 def trimmed(value: float, places: int) -> str:
@@ -12,10 +17,29 @@ def trimmed(value: float, places: int) -> str:
     if not math.isfinite(value):
         return java_double(value)
     shortest = _shortest(value)
-    rounded = _rounded(shortest, places)
-    if rounded != shortest:
-        rounded = _rounded(Decimal(value), places)
-    return f"{rounded.normalize(_WIDE):f}"
+    nearest = _rounded(shortest, places)
+    if nearest != shortest:
+        nearest = _rounded(Decimal(value), places)
+    return f"{nearest.normalize(_WIDE):f}"
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def rounded(values: Floats, places: int) -> Floats:
+    """Return the numbers that `trimmed` would spell, for a whole array."""
+    scaled = values * 10.0**places
+    whole = np.rint(scaled)
+    result = whole / 10.0**places
+    # The product has itself been rounded, which matters near a half and for very long numbers.
+    is_unsure = np.abs(scaled - whole) + np.abs(scaled) * 2.0**-51 >= 0.5
+    if places > _MOST_EXACT_PLACES:
+        is_unsure = ~np.isnan(values)
+    is_whole = values == np.rint(values)
+    np.copyto(result, values, where=is_whole)
+    if (is_unsure := is_unsure & ~is_whole).any():
+        distinct, positions = np.unique(values[is_unsure], return_inverse=True)
+        exact = [float(trimmed(value, places)) for value in distinct.tolist()]
+        result[is_unsure] = np.array(exact)[positions]
+    return np.asarray(result)
 
 
 def aligned(value: float, width: int, places: int) -> str:

@@ -11,6 +11,7 @@ from ordframe.data import Attribute, Dataset
 from ordframe.data.dates import DateFormat
 from ordframe.data.formats.arff.tokens import MISSING, quote
 from ordframe.data.spreadsheet_text import csv_text
+from ordframe.data.table import Table
 from ordframe.errors import UsageError
 from ordframe.evaluation.result import Evaluation
 from ordframe.weka import printers
@@ -53,7 +54,7 @@ def _lines(
     result: Evaluation, data: Dataset, printer: Printer, columns: list[int]
 ) -> Iterator[_Line]:
     actuals = [f"{code}:{quote(label)}" for code, label in enumerate(result.classes, 1)] + ["1:?"]
-    writers = [_writer(data, data.attributes[column]) for column in columns]
+    writers = [value_writer(data, data.attributes[column]) for column in columns]
     rows = np.concatenate(result.folds)
     numbers = (number for fold in result.folds for number in range(1, len(fold) + 1))
     for number, actual, predicted, probabilities, values in zip(
@@ -85,7 +86,7 @@ def _shown(probabilities: list[float], predicted: int, printer: Printer) -> list
     return texts
 
 
-def _writer(data: Dataset, attribute: Attribute) -> Callable[[float], str]:
+def value_writer(data: Table, attribute: Attribute) -> Callable[[float], str]:
     """Return what turns one of an attribute's stored values into text."""
     if attribute.type == "numeric":
         return lambda value: trimmed(value, 6)

@@ -1,9 +1,8 @@
 """Carry out a Weka command line, and put its report together."""
 
-import logging
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -27,6 +26,7 @@ from ordframe.weka.numbers import trimmed
 from ordframe.weka.predictions import predictions_text
 from ordframe.weka.printers import Printer
 from ordframe.weka.statistics import per_class_text, summary_text
+from ordframe.weka.tables import mention
 
 FOLDS = "cross-validation"
 SPLIT = "test split"
@@ -65,7 +65,7 @@ class _Run:
                 command.source, command.class_column, needs_order=is_ordinal
             )
             features, self.target = self.training.features, self.training.target
-            _mention(self.training.notes)
+            mention(self.training.notes)
         if command.test:
             self.test = read_test(
                 command.test, features, self.target, needs_classes=not command.printer
@@ -106,7 +106,7 @@ class _Run:
             rows = Observations.of(training).usable()
             result = replace(result, priors=rows.schema.prior(rows.y, rows.weights)[np.newaxis])
         if name == TEST:
-            _mention(result.notes)
+            mention(result.notes)
         return _Round(name, data, result)
 
     def _model_section(self) -> str:
@@ -168,8 +168,3 @@ def _held_out(model: BaseLearner, data: Dataset, holdout: Holdout) -> _Round:
 
 def _time_taken(work: str, start: float) -> str:
     return f"\nTime taken to {work}: {trimmed(time.perf_counter() - start, 2)} seconds\n"
-
-
-def _mention(notes: Iterable[str]) -> None:
-    for note in notes:
-        logging.getLogger("ordframe").warning("Note: %s", note)

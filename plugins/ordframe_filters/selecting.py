@@ -1,5 +1,6 @@
 """Filters that drop or move whole columns."""
 
+from dataclasses import replace
 from typing import Any
 
 from ordframe.data import Dataset
@@ -9,26 +10,33 @@ from ordframe_filters.per_column import texts_in
 
 
 class Remove(Filter):
-    """Drops the named columns. With `invert` it keeps only them, the target and the groups."""
+    """Drops the named columns."""
 
-    def __init__(self, columns: Any, invert: bool = False) -> None:
+    def __init__(self, columns: Any) -> None:
         self.columns = columns
-        self.invert = invert
-
-    def _check_params(self) -> None:
-        check_flag("invert", self.invert)
-
-    def _fit(self, data: Dataset) -> None:
-        names = texts_in(self.columns)
-        if self.invert:
-            groups = [each.name for each in data.attributes if each.is_group]
-            kept = data.with_rows(slice(0)).select([*names, *groups, str(data.target_name)])
-        else:
-            kept = data.with_rows(slice(0)).without(names)
-        self.kept_ = [each.name for each in kept.attributes]
 
     def _transform(self, data: Dataset) -> Dataset:
-        return data.select(self.kept_)
+        return data.without(texts_in(self.columns))
+
+
+class Select(Filter):
+    """Keeps the named columns in that order, and with `keep_target` the groups and the target."""
+
+    def __init__(self, columns: Any, keep_target: bool = True) -> None:
+        self.columns = columns
+        self.keep_target = keep_target
+
+    def _check_params(self) -> None:
+        check_flag("keep_target", self.keep_target)
+
+    def _transform(self, data: Dataset) -> Dataset:
+        names = texts_in(self.columns)
+        if self.keep_target:
+            names += [each.name for each in data.attributes if each.is_group]
+            names.append(data.attributes[data.target_index].name)
+        elif data.target_index not in map(data.index, names):
+            data = replace(data, target_name=None)
+        return data.select(names)
 
 
 class Reorder(Filter):

@@ -5,6 +5,7 @@ Each format is imported when it is needed, so that a small ARFF file loads no Py
 
 import gzip
 import re
+import sys
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,8 +15,8 @@ from pathlib import Path
 from ordframe.data.dialect import Dialect
 from ordframe.data.formats.arff.liac import parse_with_liac
 from ordframe.data.formats.arff.reader import parse_arff
-from ordframe.data.formats.text import read_text
-from ordframe.data.limits import MAX_BYTES, expansion_limit
+from ordframe.data.formats.text import decoded, read_text
+from ordframe.data.limits import MAX_BYTES, check_expansion, expansion_limit
 from ordframe.data.table import Table
 from ordframe.errors import DataError, UsageError, unknown_name
 from ordframe.runtime.files import FilePath, atomic_write
@@ -61,6 +62,16 @@ def read_table(path: FilePath, parser: str, dialect: Dialect) -> Table:
         raise DataError(f"{path}: {error}") from None
 
 
+def read_piped_arff() -> Table:
+    """Return the table that standard input holds as ARFF."""
+    content = sys.stdin.buffer.read(MAX_BYTES + 1)
+    try:
+        check_expansion(len(content), len(content))
+        return parse_arff(decoded(content))
+    except DataError as error:
+        raise DataError(f"standard input: {error}") from None
+
+
 def is_model_file(path: FilePath) -> bool:
     """Return whether a file is one of ordframe's models, whatever its name."""
     file = Path(path).expanduser()
@@ -99,7 +110,6 @@ def _parse(file: Path, parser: str, dialect: Dialect) -> Table:
 
 def write_table(data: Table, path: FilePath, sparse: bool) -> list[str]:
     """Write a file atomically, and return sentences on what its format cannot hold."""
-    from ordframe.data.formats.arff.writer import arff_blocks
     from ordframe.data.formats.delimited.writer import csv_blocks, csv_losses
 
     file = Path(path)
@@ -107,7 +117,7 @@ def write_table(data: Table, path: FilePath, sparse: bool) -> list[str]:
     if sparse and ending != ".arff":
         raise UsageError("Only ARFF has a sparse form. End the name in .arff, or write it dense.")
     if ending == ".arff":
-        _write_blocks(path, arff_blocks(data, sparse), is_packed)
+        write_arff(data, path, sparse)
         return []
     if ending in _DELIMITERS:
         _write_blocks(path, csv_blocks(data, _DELIMITERS[ending]), is_packed)
@@ -122,6 +132,13 @@ def write_table(data: Table, path: FilePath, sparse: bool) -> list[str]:
     with atomic_write(path) as stream:
         write_parquet(data, stream)
     return []
+
+
+def write_arff(data: Table, path: FilePath, sparse: bool = False) -> None:
+    """Write ARFF under any name, and pack it if that ends in .gz."""
+    from ordframe.data.formats.arff.writer import arff_blocks
+
+    _write_blocks(path, arff_blocks(data, sparse), _unpacked(Path(path)) != Path(path))
 
 
 def _write_blocks(path: FilePath, blocks: Iterable[bytes], is_packed: bool) -> None:

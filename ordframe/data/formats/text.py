@@ -16,9 +16,14 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 def read_text(path: Path) -> str:
     """Return a file's text, with its line ends as they are."""
+    return decoded(_read_bytes(path))
+
+
+def decoded(content: bytes) -> str:
+    """Return the text that bytes spell."""
     # Data is not prose: with no sample to judge by its looks, only whether it decodes counts.
     match = from_bytes(
-        _read_bytes(path),
+        content,
         cp_isolation=["utf_8", "utf_16", "cp1252"],
         steps=1,
         chunk_size=0,

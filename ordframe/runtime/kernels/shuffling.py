@@ -14,6 +14,12 @@ def first_state(seed: int) -> int:
     return (int(seed) ^ _MULTIPLIER) & _STATE_MASK
 
 
+def next_integer(state: int) -> tuple[int, int]:
+    """Return any integer of 32 bits, and the next state."""
+    state = (_MULTIPLIER * state + 11) & _STATE_MASK
+    return ((state >> 16) ^ 2**31) - 2**31, state
+
+
 @lean_routine
 def _draw_below(bound: int, state: int) -> tuple[int, int]:
     while True:
@@ -24,6 +30,11 @@ def _draw_below(bound: int, state: int) -> tuple[int, int]:
         value = bits % bound
         if bits - value + bound - 1 < 2**31:
             return value, state
+
+
+@kernel
+def draw_below(bound: int, state: int) -> tuple[int, int]:
+    return _draw_below(bound, state)
 
 
 @kernel
