@@ -78,18 +78,20 @@ def _equal_width(values: Floats, weights: Floats, bins: int) -> list[float]:
 
 def _equal_frequency(values: Floats, weights: Floats, bins: int) -> list[float]:
     distinct, positions = np.unique(values, return_inverse=True)
-    gaps = (distinct[:-1] / 2 + distinct[1:] / 2).tolist()
-    above = float(weights.sum())
-    wanted = above / bins
+    gaps, steps = distinct[:-1] / 2 + distinct[1:] / 2, np.bincount(positions, weights)[:-1]
+    above = np.subtract.accumulate(np.append(weights.sum(), steps))
+    wanted = above[0] / bins
     cuts: list[float] = []
-    count = 0.0
+    count, place = 0.0, 0
     spare: tuple[float, float] | None = None  # The last gap passed over, and the count below it.
-    for gap, weight in zip(gaps, np.bincount(positions, weights).tolist(), strict=False):
-        count += weight
-        above -= weight
-        if count < wanted:
-            spare = gap, count
-            continue
+    while True:
+        counts = np.append(count, steps[place:]).cumsum()[1:]
+        if n_short := int(np.searchsorted(counts, wanted)):
+            spare = float(gaps[place + n_short - 1]), counts[n_short - 1]
+        if n_short == len(counts):
+            return [*cuts, spare[0]] if spare else cuts
+        gap, count = float(gaps[place + n_short]), counts[n_short]
+        place += n_short + 1
         if spare and wanted - spare[1] < count - wanted:
             cuts.append(spare[0])
             count -= spare[1]
@@ -99,8 +101,7 @@ def _equal_frequency(values: Floats, weights: Floats, bins: int) -> list[float]:
             count, spare = 0.0, None
         if len(cuts) == bins - 1:
             return cuts
-        wanted = (above + count) / (bins - len(cuts))
-    return [*cuts, spare[0]] if spare else cuts
+        wanted = (above[place] + count) / (bins - len(cuts))
 
 
 METHODS: dict[str, Callable[[Floats, Floats, int], list[float]]] = {

@@ -1,5 +1,6 @@
 import tempfile
 from contextlib import suppress
+from decimal import Decimal
 from pathlib import Path
 
 import arff
@@ -14,6 +15,7 @@ from ordframe.data.formats.arff.bulk import BulkParser
 from ordframe.data.formats.arff.header import parse_header
 from ordframe.data.formats.arff.reader import parse_arff
 from ordframe.data.formats.arff.rows import RowParser, split_lines
+from ordframe.data.formats.arff.writer import arff_blocks
 from ordframe.data.storage import RowBlocks
 
 SEEDS = [
@@ -169,3 +171,12 @@ def test_a_mutated_file_gives_a_dataset_or_a_data_error(folder, content, edits):
     with suppress(of.DataError):
         data = of.read(folder / "mutated.arff")
         assert len(data.rows()) == len(data.weights) == len(data.X)
+
+
+@given(st.lists(st.tuples(st.integers(-(10**10), 10**10), st.integers(0, 6)), min_size=1))
+def test_short_numbers_are_written_with_exactly_their_digits(numbers):
+    decimals = [round(Decimal(millionths).scaleb(-6), places) for millionths, places in numbers]
+    cells = np.array(decimals, dtype=float)[:, np.newaxis]
+    table = Dataset("numbers", [Attribute("x")], cells, np.ones(len(cells)))
+    lines = b"".join(arff_blocks(table)).decode().splitlines()[-len(cells) :]
+    assert lines == [f"{each.normalize():f}" for each in decimals]

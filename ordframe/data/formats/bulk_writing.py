@@ -1,6 +1,7 @@
 """Turn cells into lines of text in bulk, for the ARFF and CSV writers."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,9 @@ from ordframe.data import arrow
 from ordframe.data.table import Table
 from ordframe.runtime.threads import blocks, thread_count, thread_map
 
-_BLOCK_CELLS = 200_000
+# Small blocks stay in the cache. A wide table, which is often sparse, needs larger ones.
+_BLOCK_CELLS, _WIDE_BLOCK_CELLS, _WIDE_FROM = 40_000, 200_000, 200
+_WHOLES = 10_000
 
 Words = Mapping[int, Sequence[str]]
 """For each column that is not numeric, by position, the finished text of each of its codes."""
@@ -44,11 +47,53 @@ class Speller:
 
     def _cells(self, values: Floats, starts: Ints) -> arrow.Array:
         is_word = (starts > 0) | ~np.isfinite(values)
-        codes = np.nan_to_num(values[is_word] + starts[is_word], nan=0, posinf=1, neginf=2)
+        at = np.flatnonzero(is_word)
+        codes = np.nan_to_num(values[at] + starts[at], nan=0, posinf=1, neginf=2)
         words = self._vocabulary.take(arrow.from_numpy(codes.astype(np.int64)))
-        words_so_far = np.cumsum(is_word)
-        order = np.where(is_word, words_so_far - 1, len(words) + np.cumsum(~is_word) - 1)
+        numbers = np.where(is_word, 0.0, values)
+        if (pieces := _pieces_of(numbers)) is not None:
+            pieces[at, 0] = len(_pieces()) + np.arange(len(at))
+            return _joined_pieces(pa.concat_arrays([_pieces(), words]), pieces)
+        order = np.cumsum(~is_word) + (len(words) - 1)
+        order[at] = np.arange(len(at))
         return pa.concat_arrays([words, spell(values[~is_word])]).take(arrow.from_numpy(order))
+
+
+@cache
+def _pieces() -> arrow.Array:
+    """Return the texts of a whole part, of the first three decimals and of the next three."""
+    wholes = [f"{sign}{whole}" for sign in ("", "-") for whole in range(_WHOLES)]
+    threes = [f"{digits:03}" for digits in range(1000)]
+    inner = [f".{digits}" for digits in threes]
+    final = [text.rstrip("0").rstrip(".") for text in inner]
+    return arrow.from_texts([*wholes, *final, *inner, *(text.rstrip("0") for text in threes)])
+
+
+def _pieces_of(numbers: Floats) -> Ints | None:
+    """Return each number as three of `_pieces`, if all are small and have six decimals at most.
+
+    Most data is like that, and looking it up is twice as fast as finding the shortest digits.
+    """
+    sizes = np.abs(numbers)
+    if sizes.max(initial=0) >= _WHOLES or (sizes.round(6) != sizes).any():
+        return None
+    millionths = np.rint(sizes * 1e6).astype(np.int64)
+    thousandths = millionths // 1000
+    wholes, last = thousandths // 1000, millionths - 1000 * thousandths
+    pieces = np.empty((len(numbers), 3), dtype=np.int64)
+    pieces[:, 0] = wholes + _WHOLES * np.signbit(numbers)
+    pieces[:, 1] = 2 * _WHOLES + thousandths + 1000 * ((last > 0) - wholes)
+    pieces[:, 2] = 2 * _WHOLES + 2000 + last
+    return pieces
+
+
+def _joined_pieces(texts: arrow.Array, pieces: Ints) -> arrow.Array:
+    """Return the text of each row of pieces. Once taken, they already lie end to end."""
+    _, offsets, content = texts.take(arrow.from_numpy(pieces.ravel())).buffers()
+    starts = np.frombuffer(offsets, np.int64, pieces.size + 1)[:: pieces.shape[1]].copy()
+    return pa.Array.from_buffers(
+        pa.large_string(), len(pieces), [None, pa.py_buffer(starts), content]
+    )
 
 
 def spell(numbers: Floats | Ints) -> arrow.Array:
@@ -74,8 +119,9 @@ def line_blocks(data: Table, lines: Callable[[slice], arrow.Array]) -> Iterator[
         ended = glue(lines(rows), "\n")
         return bytes(_join_runs(ended, np.array([len(ended)]), "")[0].as_buffer())
 
-    parts = blocks(len(data), _BLOCK_CELLS // len(data.attributes))
-    for wave in blocks(len(parts), 4 * thread_count()):
+    width = len(data.attributes)
+    parts = blocks(len(data), (_BLOCK_CELLS if width < _WIDE_FROM else _WIDE_BLOCK_CELLS) // width)
+    for wave in blocks(len(parts), 16 * thread_count()):
         yield from thread_map(text, parts[wave])
 
 
