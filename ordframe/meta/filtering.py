@@ -51,6 +51,8 @@ class FilteredClassifier(BaseLearner):
         self.filter_, learner = self._parts(rows, data)
         try:
             self.filter_.fit(data)
+            kept, groups = self._resampled(data, rows.groups)
+            filtered = self.filter_.transform(kept)
         except UsageError as fault:
             if not (names := [each.name for each in schema.set_aside]):
                 raise
@@ -59,8 +61,6 @@ class FilteredClassifier(BaseLearner):
                 f"{listing(names)}. `ordframe convert --filter` works on every column."
             ) from fault
         self.data_columns_, self.class_place_ = columns, place
-        kept, groups = self._resampled(data, rows.groups)
-        filtered = self.filter_.transform(kept)
         self._check_classes(kept, filtered)
         self.filtered_columns_ = filtered.attributes
         inner = replace(Observations.of(filtered), groups=groups)
@@ -96,11 +96,8 @@ class FilteredClassifier(BaseLearner):
     def _check_classes(self, before: Dataset, after: Dataset) -> None:
         """Refuse a filter that leaves nothing to learn, or after which the codes mean otherwise."""
         target = self.data_columns_[self.class_place_]
-        if after.target_name != target.name or target not in after.attributes:
-            is_kept = False
-        else:
-            is_kept = np.array_equal(after.y, before.y)
-        if not is_kept:
+        is_declared_alike = after.target_name == target.name and target in after.attributes
+        if not (is_declared_alike and np.array_equal(after.y, before.y)):
             raise UsageError(
                 f"The filter {self.filter} changes or removes the class, which a model cannot "
                 "follow. Apply it to the file first, with `ordframe convert --filter`."

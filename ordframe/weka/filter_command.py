@@ -93,14 +93,14 @@ def _rounded(result: Dataset, source: Dataset, decimals: int | None) -> Dataset:
         weights = result.weights
     is_fine = _have_more_digits(source.values) & (decimals is None)
     fine = {each.name for each, keeps in zip(source.attributes, is_fine, strict=True) if keeps}
-    kept = [at for at, each in enumerate(result.attributes) if each.name in fine]
-    exact, values = result.values, np.empty_like(result.values)
+    is_rounded = np.array([each.name not in fine for each in result.attributes])
+    # In place, since fresh memory costs more than the arithmetic.
+    values = np.require(result.values, requirements="W")
 
     def round_rows(rows: slice) -> None:
-        values[rows] = rounded(exact[rows], places)
+        np.copyto(values[rows], rounded(values[rows], places), where=is_rounded)
 
-    thread_map(round_rows, _row_blocks(exact))
-    values[:, kept] = exact[:, kept]
+    thread_map(round_rows, _row_blocks(values))
     return replace(result, cells=values, weights=weights)
 
 

@@ -57,12 +57,11 @@ class StringToNominal(PerColumn[list[str]]):
     types = usual_types = ("string",)
 
     def _usual_columns(self, data: Dataset) -> list[Attribute]:
-        texts = [each for each in data.attributes if each.type == "string"]
-        return [
-            each
-            for each in texts
-            if not (each.is_id or each.is_group or each.name == data.target_name)
-        ]
+        others = [each for each in data.attributes if each.name != data.target_name]
+        texts = [each for each in others if each.type == "string"]
+        if chosen := [each for each in texts if not (each.is_id or each.is_group)]:
+            return chosen
+        raise UsageError("string-to-nominal finds no free text that is not an ID. Name columns.")
 
     def _learn(self, attribute: Attribute, values: Floats, data: Dataset) -> list[str]:
         texts, codes = data.contents_of(attribute), whole_codes(values).tolist()

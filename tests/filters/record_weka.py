@@ -51,6 +51,8 @@ def record(launcher, folder):
         cases = [case for case in bench.filter_cases() if name != "esl" or "-b -c" in case]
         # The two trees with seeds and thresholds notice the most.
         folds = [case for case in classifier_cases() if case.endswith(tuple(LEARNERS[:2]))]
+        if name == "awkward":  # Under a wrapper, no seed is drawn from a row with free text.
+            folds = [case for case in folds if " -S 4 " not in case]
         recorded[name] = wekas_digests(launcher, bench, cases + folds * (name != "esl"), folder)
     (HERE / "recorded.json").write_text(json.dumps(recorded, indent=0) + "\n")
 

@@ -1,7 +1,9 @@
 """The command lines on which filters are compared with Weka, and digests of their results."""
 
 import hashlib
+import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import ordframe as of
@@ -55,6 +57,8 @@ SETTINGS = {
 
 FILTERED = "weka.classifiers.meta.FilteredClassifier"
 MULTI_CLASS = "weka.classifiers.meta.MultiClassClassifier"
+PRINTER = "weka.classifiers.evaluation.output.prediction.PlainText"
+PREDICTIONS = ["-x", "5", "-classifications", f"{PRINTER} -distribution -decimals 7"]
 LEARNERS = [
     "weka.classifiers.trees.J48",
     "weka.classifiers.trees.REPTree",
@@ -74,7 +78,7 @@ FOLD_FILTERS = [
     f"{COLUMNS}.NumericToNominal",
     f"{COLUMNS}.OrdinalToNumeric",
     f"{ROWS}.Randomize",
-    f"{ROWS}.RemoveWithValues -C CLASS -L 1",
+    f"{ROWS}.RemoveWithValues -C CLASS -L 1 -F",
     f"{SUPERVISED}.instance.StratifiedRemoveFolds -V -N 4",
     f"{SUPERVISED}.instance.ClassBalancer",
 ]
@@ -90,6 +94,10 @@ class Bench:
         data = of.read(path)
         for start, half in enumerate(self.halves):
             data.with_rows(slice(start, None, 2)).write(half)
+        # Weka's FilteredClassifier would draw weighted attributes at random.
+        self.training = folder / "training.arff"
+        plain = [replace(each, weight=1.0) for each in data.attributes]
+        replace(data, attributes=plain).write(self.training)
         target = len(data.attributes) if class_column == "last" else int(class_column)
         self.numbers = {"CLASS": str(target)}
         for number, attribute in enumerate(data.attributes, 1):
@@ -111,7 +119,7 @@ class Bench:
         name, *flags = shlex.split(case)
         first, second = outputs or self.outputs
         if name.startswith("weka.classifiers"):
-            files = ["-t", self.path, "-c", self.class_column, "-x", 5, "-p", 0, "-distribution"]
+            files = ["-t", self.training, "-c", self.class_column, *PREDICTIONS]
         elif "-b" in flags:
             files = ["-i", self.halves[0], "-o", first, "-r", self.halves[1], "-s", second]
         else:
@@ -133,7 +141,8 @@ def classifier_cases():
 def digest(case, printed, outputs):
     """Return a short text that changes with any prediction, name, label, value or weight."""
     if case.startswith("weka.classifiers"):
-        content = printed.split()
+        # Weka's REPTree can give a probability just below 0.
+        content = re.sub(r"(?<=[ ,])-(?=0[ ,])", "", printed).split()
     else:
         content = [_content(of.read(path)) for path in outputs[: 1 + ("-b" in case.split())]]
     return hashlib.sha256(repr(content).encode()).hexdigest()[:10]
