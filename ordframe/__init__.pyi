@@ -17,6 +17,7 @@ from .filter import Filter as Filter
 from .hookspecs import hookimpl as hookimpl
 from .learner import BaseLearner as BaseLearner
 from .lsm import LSM as LSM
+from .meta.cost_sensitive import CostSensitiveClassifier as CostSensitiveClassifier
 from .meta.decomposition import FrankHallClassifier as FrankHallClassifier
 from .meta.decomposition import OneVsAllClassifier as OneVsAllClassifier
 from .meta.filtering import FilteredClassifier as FilteredClassifier

@@ -21,7 +21,7 @@ def next_integer(state: int) -> tuple[int, int]:
 
 
 @lean_routine
-def _draw_below(bound: int, state: int) -> tuple[int, int]:
+def draw_below(bound: int, state: int) -> tuple[int, int]:
     while True:
         state = (_MULTIPLIER * state + 11) & _STATE_MASK
         bits = state >> 17
@@ -40,7 +40,7 @@ def draw_below(bound: int, state: int) -> tuple[int, int]:
 @kernel
 def shuffle(rows: Ints, state: int) -> int:
     for last in range(len(rows) - 1, 0, -1):
-        other, state = _draw_below(last + 1, state)
+        other, state = draw_below(last + 1, state)
         rows[last], rows[other] = rows[other], rows[last]
     return state
 
