@@ -65,7 +65,7 @@ def convert(
 
     Example: ordframe convert arff_samples/esl.arff esl-5.arff --merge 1,2,3 --merge 7,8,9
     """
-    from ordframe.errors import counted
+    from ordframe.errors import counted, excerpt
     from ordframe.filter import new_filter
     from ordframe.report.console import print_json, say
 
@@ -76,6 +76,9 @@ def convert(
         data = _merged(data, text)
     if options.target is not None:
         data = data.with_declared_classes()  # Weka wants its class nominal.
+    elif steps:
+        name = excerpt(data.attributes[data.target_index].name)
+        data = data.remarking(f"The filters took {name} as the target. Name another with --target.")
     for step in steps:
         data = step.fit_transform(data)
     if options.target is not None or steps:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from ordframe.arrays import Bools, Floats, Ints, Schema, usable
-from ordframe.data.attribute import Attribute, DeclaredSchema, left_out_notes, numbered, schema_of
+from ordframe.data.attribute import Attribute, DeclaredSchema, left_out_notes, numbered
 from ordframe.data.classes import MAX_CLASSES, Classes
 from ordframe.data.columns import is_frame
 from ordframe.data.dataset import Dataset
@@ -123,7 +123,9 @@ class Observations:
 
     def with_features(self, features: Sequence[Attribute], X: Floats) -> Self:
         """Return the same rows with other columns."""
-        return replace(self, features=features, X=X, schema=schema_of(features, len(self.classes)))
+        target = self.classes.attribute
+        schema = DeclaredSchema.declaring(self.name, features, target, len(features))
+        return replace(self, features=features, X=X, schema=schema, set_aside=None)
 
     def noting(self, *notes: str) -> Self:
         """Return the same rows with more `notes`."""

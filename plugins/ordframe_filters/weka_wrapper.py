@@ -17,7 +17,7 @@ from ordframe.filter import Filter
 from ordframe.learner import BaseLearner
 from ordframe.meta.filtering import FilteredClassifier
 from ordframe.parameters import check_whole
-from ordframe.runtime.kernels.shuffling import draw_below, first_state, next_integer
+from ordframe.runtime.kernels.shuffling import first_state, next_integer, one_below
 from ordframe.specs import as_learner
 from ordframe.weka.filters import Columns, WekaFilter, read_filter
 from ordframe.weka.flags import Flags
@@ -81,7 +81,7 @@ class WekaFilteredClassifier(FilteredClassifier):
 
     def _seeds(self, rows: Observations, data: Dataset) -> Iterator[int]:
         """Yield the seeds that Weka draws, from the text of one training row."""
-        row, _ = draw_below(len(rows), first_state(self.seed))
+        row = one_below(len(rows), first_state(self.seed))
         state = first_state(_java_hash(_row_text(rows, data, row)) + self.seed)
         while True:
             seed, state = next_integer(state)

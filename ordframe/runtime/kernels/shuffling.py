@@ -33,8 +33,9 @@ def draw_below(bound: int, state: int) -> tuple[int, int]:
 
 
 @kernel
-def draw_below(bound: int, state: int) -> tuple[int, int]:
-    return _draw_below(bound, state)
+def one_below(bound: int, state: int) -> int:
+    """Return a single draw, for Python, which cannot call a routine."""
+    return draw_below(bound, state)[0]
 
 
 @kernel
