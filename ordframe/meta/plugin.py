@@ -9,6 +9,7 @@ def ordframe_wrappers() -> Entries:
         "conformal": "ordframe.meta.conformal:ConformalClassifier",
         "cost-sensitive": "ordframe.meta.cost_sensitive:CostSensitiveClassifier",
         "decide": "ordframe.meta.deciding:DecidingClassifier",
+        "filtered": "ordframe.meta.filtering:FilteredClassifier",
         "frank-hall": "ordframe.meta.decomposition:FrankHallClassifier",
         "local": "ordframe.meta.local:LocalOrdinalClassifier",
         "lwl": "ordframe.meta.local:LocallyWeightedClassifier",

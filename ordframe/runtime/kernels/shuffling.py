@@ -14,6 +14,12 @@ def first_state(seed: int) -> int:
     return (int(seed) ^ _MULTIPLIER) & _STATE_MASK
 
 
+def next_integer(state: int) -> tuple[int, int]:
+    """Return any integer of 32 bits, and the next state."""
+    state = (_MULTIPLIER * state + 11) & _STATE_MASK
+    return ((state >> 16) ^ 2**31) - 2**31, state
+
+
 @lean_routine
 def draw_below(bound: int, state: int) -> tuple[int, int]:
     while True:
@@ -24,6 +30,12 @@ def draw_below(bound: int, state: int) -> tuple[int, int]:
         value = bits % bound
         if bits - value + bound - 1 < 2**31:
             return value, state
+
+
+@kernel
+def one_below(bound: int, state: int) -> int:
+    """Return a single draw, for Python, which cannot call a routine."""
+    return draw_below(bound, state)[0]
 
 
 @kernel
