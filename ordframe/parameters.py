@@ -54,7 +54,8 @@ def check_flag(name: str, value: object) -> None:
         raise UsageError(f"{name} must be True or False, not {value!r}.")
 
 
-_CALL = re.compile(r"\s*([^\s()]+)\s*(?:\((.*)\))?\s*", re.DOTALL)
+_CALL = re.compile(r"\s*([^()]+\.py::?\w+|[^\s()]+)\s*(?:\((.*)\))?\s*", re.DOTALL)
+_UNFINISHED_PATH = re.compile(r".*\.py::?.?|[A-Za-z]:[/\\]")
 _INTEGER = re.compile(r"[+-]?\d{1,30}")
 _DECIMAL = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|inf)", re.IGNORECASE)
 _BARE_TEXT = re.compile(r"[\w.+-]+")
@@ -121,6 +122,17 @@ def split_outside_brackets(text: str, separator: str) -> list[str]:
     if awaited:
         raise UsageError(f"{text!r} lacks a closing {awaited[-1]!r}. Check the brackets.")
     return [part.strip() for part in parts]
+
+
+def layers_in(spec: str) -> list[str]:
+    """Split WRAPPER:LEARNER at its colons, but not at those within C:\\folder\\file.py:Class."""
+    layers: list[str] = []
+    for part in split_outside_brackets(spec, ":"):
+        if layers and _UNFINISHED_PATH.fullmatch(f"{layers[-1]}:{part[:1]}"):
+            layers[-1] += f":{part}"
+        else:
+            layers.append(part)
+    return layers
 
 
 def _items(text: str) -> list[str]:

@@ -17,9 +17,10 @@ from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from ordframe.errors import PLUGIN_FAULTS, UsageError, one_line, unknown_name
-from ordframe.parameters import parse_call, split_outside_brackets
+from ordframe.parameters import layers_in, parse_call
 from ordframe.runtime.discovery import MODEL_HOOK, Offer, Problem, discover
 from ordframe.runtime.imports import witness_imports
+from ordframe.runtime.source_files import IN_FILE, class_in
 
 Result = TypeVar("Result")
 
@@ -27,6 +28,8 @@ BUILT_IN = "ordframe"
 """The origin of ordframe's own plugins."""
 UNPACKAGED = "this process"
 """The origin of a class that was given to `register`."""
+SOURCE_FILE = "a file"
+"""The origin of a class that was named as "file.py:Class"."""
 DECIDE = "decide"
 """The wrapper that gives a `decision` to a learner without that parameter."""
 
@@ -55,7 +58,7 @@ class Registry:
 
     def names(self) -> list[str]:
         """Return the names in alphabetical order, importing no class."""
-        return [entry.name for entry in self.entries()]
+        return [entry.name for entry in self.entries() if entry.origin != SOURCE_FILE]
 
     def entries(self) -> list[Entry]:
         """Return the entries in alphabetical order, importing no class."""
@@ -63,8 +66,10 @@ class Registry:
         return [self._entries[name] for name in sorted(self._entries)]
 
     def get(self, name: str) -> type[Any]:
-        """Return the class of that name."""
+        """Return the class of that name, or the one that "file.py:Class" leads to."""
         _plugins.load()
+        if in_file := IN_FILE.fullmatch(name):
+            return self._take_from_file(name, class_in(in_file["path"], in_file["name"]))
         if name not in self._entries:
             raise unknown_name(self.kind, name, self.names())
         entry = self._entries[name]
@@ -106,6 +111,12 @@ class Registry:
         if name not in self._entries or self._entries[name].origin != UNPACKAGED:
             raise UsageError(f"No {self.kind} was registered as {name!r} in this process.")
         del self._entries[name]
+
+    def _take_from_file(self, name: str, cls: type) -> type[Any]:
+        """Keep the name for as long as the process runs, so that reports can show it."""
+        self._load(entry := Entry(name, SOURCE_FILE, cls))
+        self._entries[name] = entry
+        return cls
 
     def _add(self, entry: Entry) -> None:
         if not (isinstance(entry.name, str) and _NAME.fullmatch(entry.name)):
@@ -231,7 +242,7 @@ def create_model(spec: Any) -> Any:
 
 
 def _create_from_text(spec: str) -> Any:
-    *outer, innermost = calls = split_outside_brackets(spec, ":")
+    *outer, innermost = calls = layers_in(spec)
     if not all(calls):
         raise UsageError(f"Cannot read the model {spec!r}. Write LEARNER or WRAPPER:LEARNER.")
     name = parse_call(innermost)[0]

@@ -39,6 +39,7 @@ def train(
     from ordframe.learner import layers
     from ordframe.report import console
     from ordframe.report.model_files import show_saved
+    from ordframe.runtime.source_files import IN_FILE
 
     check_output(out, [file, costs])
     order = DETECT if options.detects_order else None
@@ -54,6 +55,8 @@ def train(
     persistence.save(learner, out)
     if any(layer.keeps_rows for layer in layers(learner)):
         notes.append("The model file holds the training rows. Share it only as you would the data.")
+    if IN_FILE.search(model):
+        notes.append("The model file holds no code. Give `predict` each .py file with --plugin.")
     saved = {**persistence.summary(learner), "out": str(out), "notes": notes}
     if json:
         console.print_json(saved)
@@ -73,6 +76,10 @@ def predict(
         list[str] | None,
         typer.Option(metavar="A,B", help="Columns to copy into the output, such as an ID."),
     ] = None,
+    plugin: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE.py", help="Run this file, which defines a part of the model."),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Apply a saved model to new rows, whose columns and labels are matched by name.
@@ -91,9 +98,12 @@ def predict(
         show_notes,
         show_predictions,
     )
+    from ordframe.runtime.source_files import import_file
 
     if out:
         check_csv(out, [model, file])
+    for source in plugin or ():
+        import_file(source)
     fitted = persistence.load(model)
     data = options.read(file, expected=fitted.features_)
     carried = carried_columns(data, all_items(carry))

@@ -18,7 +18,7 @@ def new_plugin(
         Path, typer.Argument(metavar="NAME", help="The plugin's name, and the folder to create.")
     ],
     kind: Annotated[
-        str, typer.Option(metavar="measure|learner", help="What the plugin provides.")
+        str, typer.Option(metavar="KIND", help="measure, learner, wrapper, filter or metric.")
     ] = "measure",
 ) -> None:
     """Write a plugin package that installs, registers and passes its own tests.
@@ -37,7 +37,7 @@ def new_plugin(
     say(f"  ordframe verify {plugin_name(folder)}")
 
 
-_REGISTRIES = {"measure": registry.measures, "learner": registry.learners}
+_REGISTRIES = {each.kind: each for each in registry.REGISTRIES if each is not registry.weka_classes}
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 
 

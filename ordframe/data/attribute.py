@@ -84,7 +84,8 @@ class DeclaredSchema(Schema):
         return cls(
             **vars(plain),
             relation=relation,
-            others=list(others),
+            # A model file may keep the schema, and must not learn the names behind the rows.
+            others=[each if each.can_be_feature else replace(each, labels=[]) for each in others],
             declared_target=named_apart(target, others),
             target_place=target_place,
         )

@@ -181,5 +181,6 @@ def _read_features(
 def _columns_of(table: Table, attributes: list[Attribute]) -> Table | None:
     if not attributes:
         return None
-    cells = table.values_of([table.index(each.name) for each in attributes])
-    return Table(table.relation, attributes, cells, table.weights, table.contents)
+    places = [table.index(each.name) for each in attributes]
+    declared, cells = [table.attributes[at] for at in places], table.values_of(places)
+    return Table(table.relation, declared, cells, table.weights, table.contents)

@@ -9,6 +9,7 @@ from ordframe.learner import BaseLearner
 from ordframe.persistence.archive import Archive, damaged, read_archive, write_archive
 from ordframe.persistence.state import Reader, Writer, summary
 from ordframe.runtime.files import FilePath, atomic_write
+from ordframe.runtime.source_files import running_no_files
 from ordframe.specs import describe
 
 __all__ = ["load", "read_summary", "save", "summary"]
@@ -70,6 +71,7 @@ def read_summary(path: FilePath) -> dict[str, Any]:
         raise DataError(f"{path}: {error if isinstance(error, DataError) else damaged()}") from None
 
 
+@running_no_files()
 def _restore(archive: Archive, trusted: Iterable[str]) -> BaseLearner:
     if archive.version == 1:
         from ordframe.persistence.format_1 import migrated

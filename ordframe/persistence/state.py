@@ -23,12 +23,13 @@ from ordframe.data.classes import Classes
 from ordframe.data.costs import Costs
 from ordframe.encoding import Encoding, Standardised
 from ordframe.errors import DataError, UsageError
-from ordframe.filter import Filter
+from ordframe.filter import Filter, new_filter
 from ordframe.learner import BaseLearner, check_all_params, learned_in, record_columns
 from ordframe.meta.adapter import ScikitLearner
 from ordframe.persistence import foreign
 from ordframe.runtime.kernels.trees import Ensemble
-from ordframe.specs import describe
+from ordframe.runtime.source_files import IN_FILE
+from ordframe.specs import as_learner, describe
 
 # These names, and the names of the classes' fields, are part of the format.
 _RECORDS: dict[str, type] = {
@@ -44,6 +45,7 @@ _REGISTRIES: dict[type, Sequence[registry.Registry]] = {
     BaseLearner: (registry.learners, registry.wrappers),
     Filter: (registry.filters,),
 }
+_NOT_INSTALLED = registry.UNPACKAGED, registry.SOURCE_FILE
 _PLACE = "\0ordframe part "
 """With a number, the text that stands for one of ordframe's objects inside a foreign one."""
 _DEFAULT_ATTRIBUTE = vars(Attribute(""))
@@ -83,7 +85,9 @@ class Writer:
         is_fitted = model.__sklearn_is_fitted__()
         stored = summary(model) if is_fitted else {}
         stored |= self._identity(type(model), BaseLearner)
-        stored["parameters"] = self._named(model.get_params(deep=False), _listed)
+        given = model.get_params(deep=False).items()
+        parameters = {name: _without_file_names(name, value) for name, value in given}
+        stored["parameters"] = self._named(parameters, _listed)
         if is_fitted or learned_in(model, vars(model)):
             stored["state_version"] = model.state_version
             stored["state"] = self._named(model._get_state())
@@ -144,7 +148,7 @@ class Writer:
             if entry := names.entry_of(cls):
                 self.has_foreign_parts |= entry.origin != registry.BUILT_IN
                 # Another script may import the class without registering it.
-                hint = {"class": cls.__name__} if entry.origin == registry.UNPACKAGED else {}
+                hint = {"class": cls.__name__} if entry.origin in _NOT_INSTALLED else {}
                 return {names.kind: entry.name, **hint}
         self.has_foreign_parts = True
         return {"class": cls.__name__, "module": cls.__module__}
@@ -275,6 +279,13 @@ def _check_no_method_in(state: Mapping[str, Any], cls: type) -> None:
         raise ValueError("the state replaces a method")
 
 
+def _without_file_names(name: str, parameter: Any) -> Any:
+    """Return a spec with "file.py:Class" as its object, since loading runs no file."""
+    if name in ("learner", "filter") and isinstance(parameter, str) and IN_FILE.search(parameter):
+        return new_filter(parameter) if name == "filter" else as_learner(parameter)
+    return parameter
+
+
 def _listed(parameter: Any) -> Any:
     """Return an `order` that is a range or of pandas, or a frame of costs, as a list."""
     if isinstance(parameter, pd.DataFrame):
@@ -304,8 +315,8 @@ def _class_of(stored: Mapping[str, Any], base: type) -> Any:
         named = [stored[names.kind] for names in registries if names.kind in stored]
         raise DataError(
             f"it holds the {registries[0].kind} {named[0] if named else stored['class']!r}, which "
-            "is not known here. Install the plugin that provides it, or define its class at the "
-            "top level of a module and import that."
+            "is not known here. Install the plugin that provides it, or name its file with "
+            "--plugin FILE.py. In Python, import the module that defines it."
         )
     return found.pop()
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ordframe import persistence, specs
 from ordframe.data import Dataset
+from ordframe.data.formats.weka_costs import read_cost_file
 from ordframe.data.observations import Observations
 from ordframe.errors import UsageError
 from ordframe.evaluation.folds import shuffled
@@ -21,7 +22,7 @@ from ordframe.runtime.files import atomic_write
 from ordframe.weka.command import Command, Holdout
 from ordframe.weka.declarations import ModelView
 from ordframe.weka.inputs import load_model, read_test, read_training
-from ordframe.weka.matrices import confusion_text, costs_text, read_costs
+from ordframe.weka.matrices import confusion_text, costs_text
 from ordframe.weka.numbers import trimmed
 from ordframe.weka.predictions import predictions_text
 from ordframe.weka.printers import Printer
@@ -70,7 +71,9 @@ class _Run:
             self.test = read_test(
                 command.test, features, self.target, needs_classes=not command.printer
             )
-        self.costs = read_costs(command.costs, len(self.target.labels)) if command.costs else None
+        self.costs = (
+            read_cost_file(command.costs, len(self.target.labels)) if command.costs else None
+        )
 
     def sections(self) -> Iterator[str]:
         command = self.command

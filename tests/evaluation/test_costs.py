@@ -34,6 +34,11 @@ def test_costs_are_read_as_people_save_them(text, tmp_path):
     assert read_costs(tmp_path / "costs.csv").among(CLASSES).tolist() == COSTS.tolist()
 
 
+def test_wekas_cost_file_is_read(tmp_path):
+    (tmp_path / "w.cost").write_text("% Rows\tColumns\n3\t3\n% Elements\n0 1 2\n3 0 1\n10 5 0\n")
+    assert read_costs(tmp_path / "w.cost").among(CLASSES).tolist() == COSTS.tolist()
+
+
 def test_classes_may_be_numbers_and_the_file_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     for row in ([None, 2, 1], [1, 0.5, 0], [2, 0, 4]):

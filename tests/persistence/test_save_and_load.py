@@ -1,6 +1,7 @@
 import io
 import pickle
 import re
+import zipfile
 from collections import Counter
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -361,3 +362,12 @@ def test_a_cut_or_changed_file_is_refused_unless_the_model_is_whole(data, saved,
         return
     assert flips
     assert (model.predict_proba(data) == of.load(saved).predict_proba(data)).all()
+
+
+@pytest.mark.parametrize("spec", ["knn", "lwl:stump", "filtered:j48", "conformal:j48"])
+def test_no_model_file_holds_the_ids_that_were_left_out(spec, samples, path):
+    data = of.read(samples / "clinic.csv", order=["mild", "moderate", "severe"], group="patient")
+    of.save(of.model(spec).fit(data), path)
+    with zipfile.ZipFile(path) as archive:
+        content = b"".join(map(archive.read, archive.namelist()))
+    assert data.column("patient")[0].encode() not in content

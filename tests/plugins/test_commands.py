@@ -119,7 +119,7 @@ def test_verify_without_hypothesis_says_what_to_install(cli, monkeypatch):
     assert "pip install 'ordframe[testing]'" in cli("verify", "dr")[2]
 
 
-@pytest.mark.parametrize("kind", ["measure", "learner"])
+@pytest.mark.parametrize("kind", ["measure", "learner", "wrapper", "filter", "metric"])
 def test_a_new_plugin_registers_and_passes_its_own_tests(cli, site, kind):
     assert cli("new-plugin", "My_Idea", "--kind", kind)[0] == 0
     site.install_project(Path("My_Idea").resolve())

@@ -1,9 +1,12 @@
 """Read a matrix of costs from a table, with or without the names of the classes around it."""
 
+from pathlib import Path
+
 from ordframe.data import arrow, numerals
 from ordframe.data.costs import Costs
 from ordframe.data.dialect import Dialect
 from ordframe.data.formats import read_table
+from ordframe.data.formats.weka_costs import read_cost_file
 from ordframe.data.spreadsheet_text import from_text
 from ordframe.errors import DataError, UsageError, counted, excerpt
 from ordframe.runtime.files import FilePath
@@ -12,7 +15,9 @@ Rows = list[list[str]]
 
 
 def read_costs(path: FilePath) -> Costs:
-    """Return the costs in a CSV or Excel file, which has a row for each actual class."""
+    """Return the costs in a CSV or Excel file, or in one of Weka's, by actual class."""
+    if Path(path).suffix.lower() == ".cost":
+        return Costs.of(read_cost_file(Path(path).expanduser()))
     table = read_table(path, "ordframe", Dialect(is_verbatim=True))
     if any(each.type != "string" for each in table.attributes):
         raise DataError(f"{path}: costs are read from CSV or Excel. Save them as one of those.")

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ordframe.data.formats.weka_costs import parse_cost_line, read_cost_file
 from ordframe.errors import UsageError
 from ordframe.weka.declarations import ModelView, Scheme, WekaClassifier, class_of
 from ordframe.weka.flags import Flags
-from ordframe.weka.matrices import cost_rows, parse_cost_line, read_costs
+from ordframe.weka.matrices import cost_rows
 from ordframe.weka.schemes import read_base
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class CostSensitiveClassifier(WekaClassifier):
         if line is not None:  # As in Weka, it overrules a file.
             costs = parse_cost_line(line)
         elif path is not None:
-            costs = read_costs(path)
+            costs = read_cost_file(path)
         else:
             raise UsageError(f"CostSensitiveClassifier does not look for a cost file. {advice}")
         params = {"costs": costs.tolist(), "method": method}
