@@ -16,6 +16,7 @@ from ordframe.cli.options import (
 )
 from ordframe.cli.outputs import check_csv, check_plot
 from ordframe.errors import DataError, UsageError
+from ordframe.runtime.quick_start import import_scikit_learn
 
 
 @with_data_options
@@ -49,6 +50,7 @@ def evaluate(
 
     Example: ordframe evaluate arff_samples/lev.arff --model frank-hall:reptree
     """
+    import_scikit_learn()
     from ordframe.data.spreadsheet_text import write_csv
     from ordframe.evaluation import single
     from ordframe.evaluation.aims import metric_for

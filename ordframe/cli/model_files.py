@@ -16,6 +16,7 @@ from ordframe.cli.options import (
     with_data_options,
 )
 from ordframe.cli.outputs import check_csv, check_output
+from ordframe.runtime.quick_start import import_scikit_learn
 
 
 @with_data_options
@@ -33,6 +34,7 @@ def train(
 
     Example: ordframe train arff_samples/mixed.arff --model frank-hall:reptree --out rating.model
     """
+    import_scikit_learn()
     from ordframe import persistence
     from ordframe.evaluation.aims import Aim
     from ordframe.evaluation.study import build
@@ -86,6 +88,7 @@ def predict(
 
     Example: ordframe predict rating.model arff_samples/mixed.arff --out predictions.csv
     """
+    import_scikit_learn()
     from ordframe import persistence
     from ordframe.data.spreadsheet_text import write_csv
     from ordframe.evaluation.single import apply_model

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ordframe.cli.outputs import check_output
+from ordframe.runtime.quick_start import import_scikit_learn
 
 # Everything from the class name on is Weka's, `--` included.
 SETTINGS = {
@@ -46,6 +47,7 @@ def _classify(words: list[str]) -> None:
     command = read_command(words)
     for output in command.outputs:
         check_output(output, command.inputs)
+    import_scikit_learn()
     from ordframe.weka.run import run  # Only now, so that a mistyped flag is reported at once.
 
     show_report(run(command))

@@ -1,11 +1,13 @@
-"""The `X` of an estimator's `fit` and `predict`, checked as scikit-learn expects it to be."""
+"""The `X` of an estimator's `fit` and `predict`, checked as scikit-learn expects it to be.
+
+pandas and Arrow are slow to import, so they load only when a frame comes.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.utils.validation import validate_data
 
 from ordframe.arrays import Floats
@@ -14,7 +16,6 @@ from ordframe.data.attribute import Attribute, numbered, schema_of
 from ordframe.data.columns import is_frame
 from ordframe.data.dataset import Dataset
 from ordframe.data.dialect import Dialect
-from ordframe.data.frames import column_names, is_pandas, read_frame, to_pandas
 from ordframe.data.observations import Observations
 from ordframe.data.table import Table
 from ordframe.data.weights import could_be_counts, with_mean_one
@@ -48,6 +49,8 @@ def rows_to_predict(estimator: Any, X: Any) -> Floats:
     if isinstance(X, Dataset):
         return aligned_features(X, features)[0]
     if is_frame(X) and _goes_by_name(estimator, X):
+        from ordframe.data.frames import read_frame
+
         return aligned_features(read_frame(X, Dialect(expected=features)), features)[0]
     values = _checked_array(estimator, X, reset=False)
     if values.shape[1] != len(features):
@@ -58,11 +61,15 @@ def rows_to_predict(estimator: Any, X: Any) -> Floats:
 
 def as_estimator_input(features: Sequence[Attribute], X: Floats, as_frame: bool) -> Any:
     """Return coded rows in a form that a user might pass, for a learner's own public methods."""
+    from ordframe.data.frames import to_pandas
+
     return to_pandas(Table("data", list(features), X, np.ones(len(X)))) if as_frame else X
 
 
 def as_fit_arguments(rows: Observations) -> tuple[Any, ...]:
     """Return checked rows as the arguments of `fit`, for a learner that has its own."""
+    import pandas as pd
+
     are_numbers = all(each.type == "numeric" for each in rows.features)
     X = as_estimator_input(rows.features, rows.X, as_frame=not are_numbers)
     y = pd.Series(pd.Categorical.from_codes(rows.y, rows.classes.labels, rows.classes.has_order))
@@ -71,6 +78,8 @@ def as_fit_arguments(rows: Observations) -> tuple[Any, ...]:
 
 def _goes_by_name(estimator: Any, frame: Any) -> bool:
     """Tell a model of named columns from one of an array, whose columns are called x0, x1..."""
+    from ordframe.data.frames import column_names, is_pandas
+
     if hasattr(estimator, "feature_names_in_"):
         if is_pandas(frame):  # scikit-learn requires the very columns that `fit` was given.
             validate_data(estimator, frame, skip_check_array=True, reset=False)

@@ -3,8 +3,6 @@
 from typing import ClassVar
 
 import numpy as np
-from scipy.stats import weightedtau
-from sklearn.metrics import cohen_kappa_score
 
 from ordframe.arrays import Floats, Ints
 from ordframe.errors import UsageError
@@ -127,6 +125,8 @@ class LinearKappa(ConfusionMetric):
         return np.array([self._kappa(confusion) for confusion in _moderate(confusions)])
 
     def _kappa(self, confusion: Floats) -> float:
+        from sklearn.metrics import cohen_kappa_score  # Slow to import.
+
         actual, predicted, weights = _cells(confusion)
         if np.array_equal(actual, predicted):  # With one class the formula is 0/0.
             return 1.0
@@ -154,6 +154,8 @@ class KendallTau(ConfusionMetric):
         return np.array([self._correlation(*_cells(each)) for each in _moderate(confusions)])
 
     def _correlation(self, actual: Ints, predicted: Ints, weights: Floats) -> float:
+        from scipy.stats import weightedtau  # Slow to import.
+
         if np.ptp(actual) == 0 or np.ptp(predicted) == 0:
             return 0.0
         # A pair of cells stands for the product of their weights in pairs of rows.

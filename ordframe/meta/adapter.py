@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from sklearn import config_context
 from sklearn.base import clone
-from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
@@ -107,14 +106,20 @@ class ScikitLearner(AdaptedLearner):
         return estimator
 
     def _decide(self, probabilities: Floats) -> Ints:
-        last = self.estimator[-1] if isinstance(self.estimator, Pipeline) else None
+        last = self.estimator[-1] if _is_pipeline(self.estimator) else None
         if isinstance(last, BaseLearner):
             return decided_by(last, probabilities, self.class_shares_)
         return super()._decide(probabilities)
 
 
+def _is_pipeline(estimator: Any) -> bool:
+    from sklearn.pipeline import Pipeline  # It brings SciPy's statistics, which load slowly.
+
+    return isinstance(estimator, Pipeline)
+
+
 def _takes_missing(estimator: Any) -> bool:
-    if not isinstance(estimator, Pipeline):
+    if not _is_pipeline(estimator):
         return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.allow_nan
     for _, step in estimator.steps:
         if type(step).__module__.startswith("sklearn.impute"):
@@ -125,7 +130,7 @@ def _takes_missing(estimator: Any) -> bool:
 
 
 def _weight_parameter(estimator: Any) -> str | None:
-    if isinstance(estimator, Pipeline):
+    if _is_pipeline(estimator):
         step, last = estimator.steps[-1]
         inner = _weight_parameter(last)
         return inner and f"{step}__{inner}"

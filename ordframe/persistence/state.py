@@ -10,17 +10,16 @@ import math
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
+from importlib import import_module
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ordframe import registry
 from ordframe.arrays import Schema
 from ordframe.data import Attribute
 from ordframe.data.attribute import DeclaredSchema
 from ordframe.data.classes import Classes
-from ordframe.data.costs import Costs
 from ordframe.encoding import Encoding, Standardised
 from ordframe.errors import DataError, UsageError
 from ordframe.filter import Filter, new_filter
@@ -29,7 +28,7 @@ from ordframe.meta.adapter import ScikitLearner
 from ordframe.persistence import foreign
 from ordframe.runtime.kernels.trees import Ensemble
 from ordframe.runtime.source_files import IN_FILE
-from ordframe.specs import as_learner, describe
+from ordframe.specs import as_learner, describe, plain_parameter
 
 # These names, and the names of the classes' fields, are part of the format.
 _RECORDS: dict[str, type] = {
@@ -122,9 +121,9 @@ class Writer:
             return {"objects": self.value(value.ravel().tolist()), "shape": value.shape}
         if isinstance(value, np.generic):
             return {"scalar": self._array(np.asarray(value))}
-        if kind is pd.Interval:
+        if _is_of_pandas(value, "Interval"):
             return {"interval": self.value([value.left, value.right, value.closed])}
-        if kind in (pd.Timestamp, pd.Timedelta):
+        if _is_of_pandas(value, "Timestamp", "Timedelta"):
             return {kind.__name__.lower(): value.isoformat()}
         if kind in _RECORD_NAMES:
             parts = {each.name: getattr(value, each.name) for each in fields(value) if each.init}
@@ -229,11 +228,11 @@ class Reader:
             case {"objects": items, "shape": shape}:
                 return np.fromiter(map(self.value, items), object, len(items)).reshape(shape)
             case {"interval": parts}:
-                return pd.Interval(*self.value(parts))
+                return _pandas().Interval(*self.value(parts))
             case {"timestamp": text}:
-                return pd.Timestamp(text)
+                return _pandas().Timestamp(text)
             case {"timedelta": text}:
-                return pd.Timedelta(text)
+                return _pandas().Timedelta(text)
             case {"record": name, "fields": parts}:
                 return _RECORDS[name](**self._named(parts))
             case {"model": model}:
@@ -286,12 +285,19 @@ def _without_file_names(name: str, parameter: Any) -> Any:
     return parameter
 
 
+def _pandas() -> Any:
+    """Import pandas only for a model that needs it, since that is slow."""
+    return import_module("pandas")
+
+
+def _is_of_pandas(value: Any, *kinds: str) -> bool:
+    return type(value).__module__.startswith("pandas") and type(value).__name__ in kinds
+
+
 def _listed(parameter: Any) -> Any:
     """Return an `order` that is a range or of pandas, or a frame of costs, as a list."""
-    if isinstance(parameter, pd.DataFrame):
-        return Costs.of(parameter).as_lists()
-    is_list = isinstance(parameter, range | pd.Index | pd.Series | pd.api.extensions.ExtensionArray)
-    return list(parameter) if is_list else parameter
+    is_of_pandas = type(parameter).__module__.startswith("pandas")
+    return plain_parameter(parameter) if is_of_pandas or type(parameter) is range else parameter
 
 
 def _class_of(stored: Mapping[str, Any], base: type) -> Any:
