@@ -25,19 +25,20 @@ def plugins(json: Json = False) -> None:
 
 def verify(
     name: Annotated[
-        str, typer.Argument(metavar="NAME", help="A measure, a model spec, or file.py:Class.")
+        str, typer.Argument(metavar="NAME", help="A plugin's name, a model spec, or file.py:Class.")
     ],
     examples: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Examples per check. Default: 400; 100 for a learner."),
+        typer.Option(metavar="N", help="Examples per check. Default: up to 400, by its speed."),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Decides which examples are drawn.")] = 0,
     kind: Annotated[
-        str | None, typer.Option(metavar="measure|learner", help="For a name that both have.")
+        str | None,
+        typer.Option(metavar="measure|learner|metric", help="For a name that two kinds have."),
     ] = None,
     json: Json = False,
 ) -> None:
-    """Check a measure against the axioms, or a learner against its contract.
+    """Check a measure against the axioms, or any other plugin against its contract.
 
     Exits with 1 if a check fails.
 

@@ -1,7 +1,8 @@
 """A measure and a scaling together: from the rows of the classes to a matrix."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from ordframe.arrays import Floats
 from ordframe.detection.class_rows import ClassRows
 from ordframe.detection.scaling import SCALES
-from ordframe.detection.triples import TIE, comparable
+from ordframe.detection.triples import comparable
 from ordframe.errors import UsageError
-from ordframe.lsm import LSM
+from ordframe.lsm import LSM, ROUNDING, differ
 from ordframe.parameters import check_choice
 from ordframe.registry import measures
 
@@ -47,9 +48,9 @@ class Method:
         if self.scale == "none" and not by_class.rows.is_weighted:
             matrix = self.measure.table_matrix(_read_only(by_class.rows.X), by_class.rows.y)
             if matrix is not None:
-                return self._checked(matrix)
+                return self._checked(matrix, cache(by_class.classes))
         classes = by_class.classes()
-        return self._checked(self.measure.matrix(self._scaled(classes, classes)))
+        return self._scores(self._scaled(classes, classes))
 
     def fair_matrix(self, classes: Sequence[Floats], others: Sequence[Floats]) -> Floats:
         """Return scores that favour no class for its size, from rows in random order.
@@ -67,7 +68,7 @@ class Method:
             [_read_only(rows.take(block, axis=0, mode="wrap")) for rows in scaled]
             for block in np.arange(n_blocks * size).reshape(n_blocks, size)
         )
-        return np.asarray(np.mean([self._checked(self.measure.matrix(b)) for b in blocks], axis=0))
+        return np.asarray(np.mean(list(map(self._scores, blocks)), axis=0))
 
     def crossed_matrix(
         self, first: Sequence[Floats], second: Sequence[Floats], others: Sequence[Floats]
@@ -88,19 +89,27 @@ class Method:
         scale = SCALES[self.scale](others)
         return [_read_only(scale(rows)) for rows in classes]
 
-    def _checked(self, matrix: Floats) -> Floats:
+    def _scores(self, classes: Sequence[Floats]) -> Floats:
+        return self._checked(self.measure.matrix(classes), lambda: classes)
+
+    def _checked(self, matrix: Floats, classes: Callable[[], Sequence[Floats]]) -> Floats:
+        """Return the matrix without its rounding errors, and refuse one that breaks an axiom."""
         matrix = np.asarray(matrix, dtype=np.float64)
-        if not (matrix >= 0).all():
+        lawful = np.fmax(np.fmax(matrix, matrix.T), 0)
+        np.fill_diagonal(lawful, 0)
+        for i, j in np.argwhere(~np.isclose(matrix, lawful, rtol=ROUNDING, atol=0)):
+            if not differ(self.measure, matrix[i, j], lawful[i, j], (classes()[i], classes()[j])):
+                continue
+            if matrix[i, j] >= 0:
+                raise UsageError(
+                    f"The matrix of the measure {self.name} must be symmetric (P2), with a zero "
+                    "diagonal. Check it with `ordframe verify`."
+                )
             raise UsageError(
-                f"The measure {self.name} gave the score {matrix[~(matrix >= 0)][0]}, but scores "
-                "must be 0 or more (P0). Check it with `ordframe verify`, or use another scale."
+                f"The measure {self.name} gave the score {matrix[i, j]}, but scores must be "
+                "0 or more (P0). Check it with `ordframe verify`, or use another scale."
             )
-        if matrix.diagonal().any() or (matrix * (1 - TIE) > matrix.T).any():
-            raise UsageError(
-                f"The matrix of the measure {self.name} must be symmetric (P2), with a zero "
-                "diagonal. Check it with `ordframe verify`."
-            )
-        return np.maximum(matrix, matrix.T)
+        return np.asarray(lawful)
 
 
 def _fenced(classes: Sequence[Floats], others: Sequence[Floats]) -> list[Floats]:

@@ -87,10 +87,17 @@ def show_verification(result: "Verification") -> None:
     say("Traits, which are no failure either way", "bold")
     for outcome in result.traits.values():
         _show_line(outcome)
+    first_to_see: dict[str, Outcome] = {}
     for failure in result.failures:
-        _show_example(f"{failure.check.name}: {failure.check.rule}", "bold red", failure)
+        heading = f"{failure.check.name}: {failure.check.rule}"
+        if (first := first_to_see.setdefault(failure.observed, failure)) is failure:
+            _show_example(heading, "bold red", failure)
+        else:
+            say()
+            say(heading, "bold red")
+            say(f"It fails in the same way as {first.check.name!r}.")
     if result.stall:
-        _show_example("Warning: it stalls on extreme values.", "bold yellow", result.stall)
+        _show_example("Warning: it stalls on large or extreme data.", "bold yellow", result.stall)
     say()
     if result.passed:
         say("No check failed.", "bold green")
@@ -102,6 +109,8 @@ def _show_line(outcome: "Outcome") -> None:
     mark, style = _MARKS[outcome.status]
     reason = f" ({outcome.observed})" if outcome.status == "skipped" else ""
     say(f"  {mark:<8}{outcome.check.name}{reason}", style)
+    if outcome.status == "no":
+        say(f"{'':10}{outcome.observed}", "dim")
 
 
 def _show_example(heading: str, style: str, outcome: "Outcome") -> None:
@@ -110,7 +119,8 @@ def _show_example(heading: str, style: str, outcome: "Outcome") -> None:
     say("Counterexample:")
     for line in outcome.assignments:
         say(f"  {line}")
-    say(outcome.observed)
+    for line in outcome.observed.splitlines():
+        say(line)
     say("To reproduce it, paste this into Python:")
     say()
     for line in outcome.code.splitlines():

@@ -1,4 +1,4 @@
-"""Property-based checks and Hypothesis strategies for the authors of measures and learners."""
+"""Property-based checks and Hypothesis strategies for the authors of plugins."""
 
 from importlib.util import find_spec
 
@@ -8,12 +8,18 @@ if not find_spec("hypothesis"):
         name="hypothesis",
     )
 
-from ordframe.testing.assertions import check_learner, check_measure, parametrize_with_checks
+from ordframe.testing.assertions import (
+    check_learner,
+    check_measure,
+    check_metric,
+    parametrize_with_checks,
+)
 from ordframe.testing.strategies import (
     LearningTask,
     class_samples,
     datasets,
     learning_tasks,
+    scored_predictions,
     two_class_tasks,
 )
 from ordframe.testing.subjects import load
@@ -24,11 +30,13 @@ __all__ = [
     "Verification",
     "check_learner",
     "check_measure",
+    "check_metric",
     "class_samples",
     "datasets",
     "learning_tasks",
     "load",
     "parametrize_with_checks",
+    "scored_predictions",
     "two_class_tasks",
     "verify",
 ]

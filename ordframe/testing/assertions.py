@@ -25,10 +25,16 @@ def check_learner(learner: Any, *, examples: int | None = None, seed: int = 0) -
     return _passed(verify(learner, kind="learner", examples=examples, seed=seed))
 
 
+def check_metric(metric: Any, *, examples: int | None = None, seed: int = 0) -> Verification:
+    """Raise `AssertionError` naming each rule that the metric breaks."""
+    __tracebackhide__ = True
+    return _passed(verify(metric, kind="metric", examples=examples, seed=seed))
+
+
 def parametrize_with_checks(
     subjects: Iterable[Any], *, examples: int | None = None, seed: int = 0
 ) -> "pytest.MarkDecorator":
-    """Make each check of each measure or learner a pytest test of its own.
+    """Make each check of each plugin a pytest test of its own.
 
     @parametrize_with_checks([CentroidGap(), "frank-hall:majority"])
     def test_keeps_the_contract(check):

@@ -1,11 +1,12 @@
 """What a check is, and the ways in which it can end."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, Flag, auto
 from typing import Any
 
+import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from ordframe.errors import one_line
@@ -31,6 +32,24 @@ class Demand(Enum):
     """It need not hold. Whether it always does is worth knowing."""
 
 
+class Stage(Flag):
+    """The kinds of example, in the order in which they are tried.
+
+    A stage starts only if no check has failed, so that a fault shows on the simplest data that has
+    it, and a plugin whose cost explodes is never given large data.
+    """
+
+    PLAIN = auto()
+    OWN = auto()
+    """Those that one check brings for itself."""
+    LARGE = auto()
+    EXTREME = auto()
+    """Those that strain the arithmetic."""
+
+    DRAWN = PLAIN | EXTREME
+    SHARED = PLAIN | LARGE | EXTREME
+
+
 @dataclass(frozen=True)
 class Check:
     """A named rule, and the function that tests it on one case."""
@@ -38,10 +57,13 @@ class Check:
     name: str
     rule: str
     test: Callable[..., None]
-    """Takes the plugin, and then the arguments that `select` gives."""
-    select: Callable[[Any], Case]
+    """Takes a copy of the plugin, and then the arguments that `select` gives."""
+    select: Callable[[Any], Case] = dict
     """Makes those arguments from an example."""
+    stages: Stage = Stage.DRAWN
     demand: Demand = Demand.ALWAYS
+    examples: Sequence[Any] = ()
+    """For the stage `OWN`."""
 
 
 @dataclass(frozen=True)
@@ -50,13 +72,15 @@ class Suite:
 
     kind: str
     checks: Sequence[Check]
-    plain: SearchStrategy[Any]
-    extreme: SearchStrategy[Any]
-    """Examples that strain the arithmetic."""
+    strategies: Mapping[Stage, SearchStrategy[Any]]
+    landmarks: Mapping[Stage, Sequence[Any]]
+    """Examples that are always tried, because chance finds them too seldom.
+
+    One that is too long to print is a `partial`, and is shown as the call that makes it.
+    """
     n_examples: int
-    plain_landmarks: Sequence[Any] = ()
-    """Examples that are always tried, because chance finds them too seldom."""
-    extreme_landmarks: Sequence[Any] = ()
+    typical_call: Callable[[Any], object]
+    """Uses the plugin once, to tell how many examples it can afford."""
 
 
 @contextmanager
@@ -66,3 +90,15 @@ def presuming() -> Iterator[None]:
         yield
     except Exception as fault:
         raise Inconclusive(one_line(fault)) from fault
+
+
+def brief(values: Any) -> str:
+    """Return an array as a list, with the middle of a long one left out."""
+    text = np.array2string(
+        np.asarray(values), separator=", ", threshold=24, edgeitems=2, formatter={"float": _digits}
+    )
+    return " ".join(text.split())
+
+
+def _digits(value: Any) -> str:
+    return f"{value:.7g}"

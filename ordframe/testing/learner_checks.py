@@ -1,9 +1,10 @@
 """The rules for a learner or a wrapper, each as a function of the learner and a task."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from sklearn.base import clone
@@ -12,17 +13,38 @@ from sklearn.utils.validation import has_fit_parameter
 from ordframe.arrays import Floats, Ints
 from ordframe.learner import BaseLearner
 from ordframe.testing.batch_checks import batched_equals_looped
-from ordframe.testing.check import Case, Check, Demand, Inconclusive, Suite, Violation, presuming
+from ordframe.testing.check import (
+    Case,
+    Check,
+    Demand,
+    Inconclusive,
+    Stage,
+    Suite,
+    Violation,
+    brief,
+    presuming,
+)
+from ordframe.testing.class_checks import (
+    declares_its_use_of_order,
+    keeps_classes_apart,
+    picks_a_class,
+)
 from ordframe.testing.fitting import (
     ROUNDING,
     difference,
     fit,
+    global_draws,
     predict,
+    require_no_reseeding,
     require_same,
+    require_unchanged,
     snapshot,
     through_pickle,
 )
+from ordframe.testing.landmarks import easy_task, noisy_task
+from ordframe.testing.model_file_checks import declares_kept_rows, survives_a_model_file
 from ordframe.testing.strategies import LearningTask, learning_tasks
+from ordframe.testing.wrapper_checks import serves_its_learner, takes_any_learner
 
 
 def gives_probabilities(learner: BaseLearner, task: LearningTask) -> None:
@@ -35,7 +57,7 @@ def gives_probabilities(learner: BaseLearner, task: LearningTask) -> None:
     is_valid = (found >= 0).all(axis=1) & (np.abs(found.sum(axis=1) - 1) < ROUNDING)
     if not is_valid.all():
         row = is_valid.argmin()
-        raise Violation(f"The row {rows[row].tolist()} got {found[row].tolist()}.")
+        raise Violation(f"The row {brief(rows[row])} got {brief(found[row])}.")
     for absent in np.setdiff1d(np.arange(task.n_classes), task.y):
         # The usual cause is columns that follow the classes seen, not the classes declared.
         if (found[: len(task.X), absent] == 1).any():
@@ -44,7 +66,9 @@ def gives_probabilities(learner: BaseLearner, task: LearningTask) -> None:
 
 def deterministic(learner: BaseLearner, task: LearningTask) -> None:
     with presuming():
-        first, second = predict(learner, task), predict(learner, task)
+        first, draws = predict(learner, task), global_draws()
+        second = predict(learner, task)
+    require_no_reseeding(draws)
     if change := difference(first, second):
         raise Violation(f"Two fits to the same rows gave {change}.")
 
@@ -65,25 +89,33 @@ def drops_weightless_rows(learner: BaseLearner, task: LearningTask) -> None:
 
 
 def leaves_inputs_unchanged(learner: BaseLearner, task: LearningTask) -> None:
-    given = deepcopy(task)
+    given, schema = deepcopy(task), task.schema
     with presuming():
-        model = deepcopy(learner)._fitted(given.X, given.y, given.weights, given.schema)
+        model = deepcopy(learner)._fitted(given.X, given.y, given.weights, schema)
         model._predict_proba(given.queries)
     for name in "X", "y", "weights", "queries":
         if not np.array_equal(after := getattr(given, name), getattr(task, name), equal_nan=True):
-            raise Violation(f"It turned {name} into {after.tolist()}.")
+            raise Violation(f"It turned {name} into {brief(after)}.")
+    if snapshot(vars(schema)) != snapshot(vars(task.schema)):
+        raise Violation("It changed the schema, which other fits share.")
+
+
+def leaves_parameters_unchanged(learner: BaseLearner, task: LearningTask) -> None:
+    with presuming():
+        before = snapshot(learner.get_params(deep=False))
+        model = learner._fitted(*task.for_fit())
+    require_unchanged("Fitting", before, model.get_params(deep=False))
 
 
 def predicting_changes_nothing(learner: BaseLearner, task: LearningTask) -> None:
     with presuming():
         model = fit(learner, task)
-        state = snapshot(model)
+        state = snapshot(vars(model))
         first = np.array(model._predict_proba(task.queries.copy()))
         model._predict_proba(task.X.copy())
     if change := difference(first, model._predict_proba(task.queries.copy())):
         raise Violation(f"Predicting the same rows twice gave {change}.")
-    if changed := sorted({name for name, _ in snapshot(model).items() ^ state.items()}):
-        raise Violation(f"Predicting changed its {' and '.join(changed)}.")
+    require_unchanged("Predicting", state, vars(model))
 
 
 def fits_are_independent(learner: BaseLearner, task: LearningTask) -> None:
@@ -102,6 +134,20 @@ def fits_are_independent(learner: BaseLearner, task: LearningTask) -> None:
 
 def survives_cloning(learner: BaseLearner, task: LearningTask) -> None:
     require_same("Cloning", lambda: predict(learner, task), lambda: predict(clone(learner), task))
+    for name, value in learner.get_params(deep=False).items():
+        if isinstance(value, int | float):
+            _require_settable(learner, task, name, value)
+
+
+def _require_settable(learner: BaseLearner, task: LearningTask, name: str, value: float) -> None:
+    """A grid search builds a learner with one value, and then sets another."""
+    other = not value if isinstance(value, bool) else 2 * value + 1
+    with suppress(ValueError):  # The constructor may refuse that value.
+        built = type(learner)(**learner.get_params(deep=False) | {name: other})
+        reset = built.set_params(**{name: value})
+        if snapshot(vars(reset)) != snapshot(vars(learner)):
+            action = f"Giving {name} to set_params, and not to the constructor,"
+            require_same(action, lambda: predict(learner, task), lambda: predict(reset, task))
 
 
 def survives_pickling(learner: BaseLearner, task: LearningTask) -> None:
@@ -116,27 +162,34 @@ def _invariance(name: str, action: str, change: Callable[[LearningTask], Learnin
     def invariant(learner: BaseLearner, task: LearningTask) -> None:
         require_same(action, lambda: predict(learner, task), lambda: predict(learner, change(task)))
 
-    return Check(name, f"{action} changes nothing.", invariant, _complete, Demand.TRAIT)
+    return Check(name, f"{action} changes nothing.", invariant, complete, Stage.PLAIN, Demand.TRAIT)
 
 
-def _as_drawn(task: LearningTask) -> Case:
+def as_drawn(task: LearningTask) -> Case:
     return {"task": task}
 
 
-def _complete(task: LearningTask) -> Case:
+def complete(task: LearningTask) -> Case:
     # A known value of the column keeps the stand-in at the data's own scale.
     known = np.nan_to_num(np.fmin.reduce(np.vstack([task.X, task.queries])))
     X, queries = (np.where(np.isnan(rows), known, rows) for rows in (task.X, task.queries))
     return {"task": replace(task, X=X, queries=queries)}
 
 
-def _one_class(task: LearningTask) -> Case:
-    return _complete(task.take(task.y == task.y[0]))
+def one_class(task: LearningTask) -> Case:
+    return complete(task.take(task.y == task.y[0]))
 
 
-def _absent_class(task: LearningTask) -> Case:
+def absent_class(task: LearningTask) -> Case:
     absent = (task.y[0] + len(task.y)) % (task.n_classes + 1)
-    return _complete(replace(task, y=task.y + (task.y >= absent), n_classes=task.n_classes + 1))
+    return complete(replace(task, y=task.y + (task.y >= absent), n_classes=task.n_classes + 1))
+
+
+def _relabelled(task: LearningTask) -> LearningTask:
+    def turned(rows: Floats) -> Floats:
+        return np.where(task.n_labels, (rows + 1) % np.maximum(task.n_labels, 1), rows)
+
+    return replace(task, X=turned(task.X), queries=turned(task.queries))
 
 
 def _weights_as_rows(task: LearningTask) -> LearningTask:
@@ -144,66 +197,156 @@ def _weights_as_rows(task: LearningTask) -> LearningTask:
     return replace(repeated, weights=repeated.weights / np.r_[2, 2, np.ones(len(task.y) - 1)])
 
 
+# Enough rows for a learner to split them, with values that no shorter float holds.
+_ORDINARY = partial(noisy_task, n_rows=90, width=4, n_labels=4, missing=0.1)
+_LANDMARKS = {
+    Stage.PLAIN: [_ORDINARY],
+    Stage.LARGE: [
+        partial(noisy_task, n_rows=30, width=600),
+        partial(noisy_task, n_rows=2_100, width=2, n_labels=300, missing=0.01),
+    ],
+}
+_EASY = [
+    partial(easy_task, classes=classes, n_classes=max(classes) + 1)
+    for classes in [(0, 1), (0, 1, 2), (0, 2), (1, 2, 3), tuple(range(11))]
+]
+_ONE_CLASS = partial(easy_task, classes=(1,), n_classes=3)
+
 _CHECKS = [
     Check(
         "valid probabilities",
         "Each row gets a probability for each class, none negative, with a sum of 1.",
         gives_probabilities,
-        _complete,
+        complete,
+        Stage.SHARED,
     ),
     Check(
         "one class",
         "Rows that are all of one class can be learned from, as in a small neighbourhood.",
         gives_probabilities,
-        _one_class,
+        one_class,
     ),
     Check(
         "absent class",
         "A declared class with no rows keeps its column.",
         gives_probabilities,
-        _absent_class,
+        absent_class,
     ),
-    Check("missing values", "NaN may stand in any row or column.", gives_probabilities, _as_drawn),
-    Check("deterministic", "The same rows always give the same model.", deterministic, _as_drawn),
-    Check("zero weight", "A zero weight equals a dropped row.", drops_weightless_rows, _complete),
-    Check("inputs unchanged", "The arrays are only read.", leaves_inputs_unchanged, _as_drawn),
+    Check("missing values", "NaN may stand in any row or column.", gives_probabilities, as_drawn),
+    Check(
+        "deterministic",
+        "The same rows always give the same model.",
+        deterministic,
+        as_drawn,
+        Stage.SHARED,
+    ),
+    Check("zero weight", "A zero weight equals a dropped row.", drops_weightless_rows, complete),
+    Check("inputs unchanged", "The arrays are only read.", leaves_inputs_unchanged, as_drawn),
+    Check(
+        "parameters unchanged",
+        "A fit leaves the parameters as they were given.",
+        leaves_parameters_unchanged,
+        as_drawn,
+        Stage.PLAIN,
+    ),
     Check(
         "predicting changes nothing",
         "A fitted model is the same after it has predicted.",
         predicting_changes_nothing,
-        _as_drawn,
+        as_drawn,
     ),
     Check(
         "independent fits",
         "A fit keeps nothing from an earlier one, and shares nothing with a later one.",
         fits_are_independent,
-        _as_drawn,
+        as_drawn,
     ),
     Check(
         "batched equals looped",
         "Rows, fits and splits give the same together as one at a time.",
         batched_equals_looped,
-        _as_drawn,
+        as_drawn,
+        Stage.SHARED,
     ),
     Check(
         "cloning",
         "The constructor only stores its parameters, so that a clone is the same learner.",
         survives_cloning,
-        _complete,
+        complete,
     ),
-    Check("pickling", "A pickled model predicts the same.", survives_pickling, _as_drawn),
+    Check("pickling", "A pickled model predicts the same.", survives_pickling, as_drawn),
+    Check(
+        "model file",
+        "A model that is saved and loaded predicts the same.",
+        survives_a_model_file,
+        as_drawn,
+        Stage.OWN,
+        examples=[_ORDINARY, _EASY[3], _ONE_CLASS],
+    ),
+    Check(
+        "valid classes",
+        "Each row is given one of the classes, whatever other rows are asked.",
+        picks_a_class,
+        as_drawn,
+        Stage.OWN,
+        examples=[_ORDINARY, _EASY[3], _ONE_CLASS],
+    ),
+    Check(
+        "classes in their columns",
+        "Each column of probabilities, and each predicted code, stands for its own class.",
+        keeps_classes_apart,
+        as_drawn,
+        Stage.OWN,
+        examples=_EASY,
+    ),
+    Check(
+        "order declared",
+        "A learner whose results depend on the order of the classes says so.",
+        declares_its_use_of_order,
+        as_drawn,
+        Stage.OWN,
+        examples=[partial(easy_task, classes=(0, 1, 2, 3, 4), n_classes=5)],
+    ),
     _invariance("row order invariant", "Reordering rows", lambda t: t.take(slice(None, None, -1))),
     _invariance("weights as counts", "Halving a row into two of half its weight", _weights_as_rows),
+    _invariance("label invariant", "Renumbering the labels of nominal columns", _relabelled),
+    Check(
+        "kept rows declared",
+        "A model file holds training rows only if keeps_rows says so.",
+        declares_kept_rows,
+        as_drawn,
+        Stage.OWN,
+        Demand.TRAIT,
+        [partial(noisy_task, n_rows=90, width=4)],
+    ),
+]
+_WRAPPER_CHECKS = [
+    Check(
+        "serves its learner",
+        "The learner inside gets the kind of arguments that _fit is promised.",
+        serves_its_learner,
+        as_drawn,
+        Stage.PLAIN,
+    ),
+    Check(
+        "takes any learner",
+        "The parameter learner may hold a spec, a learner or a scikit-learn classifier.",
+        takes_any_learner,
+        as_drawn,
+        Stage.OWN,
+        examples=[_EASY[1]],
+    ),
 ]
 
 
 @cache
-def learner_suite() -> Suite:
-    """Return the checks and examples for learners and wrappers."""
+def learner_suite(is_wrapper: bool) -> Suite:
+    """Return the checks and examples for learners, or for wrappers."""
     return Suite(
         kind="learner",
-        checks=_CHECKS,
-        plain=learning_tasks(extreme=False),
-        extreme=learning_tasks(),
+        checks=_CHECKS + _WRAPPER_CHECKS if is_wrapper else _CHECKS,
+        strategies={Stage.PLAIN: learning_tasks(extreme=False), Stage.EXTREME: learning_tasks()},
+        landmarks=_LANDMARKS,
         n_examples=100,
+        typical_call=lambda learner: predict(learner, noisy_task(n_rows=20, width=2)),
     )

@@ -1,6 +1,5 @@
 """Write a counterexample as Python that can be pasted and run."""
 
-import math
 from dataclasses import fields, is_dataclass
 from inspect import isclass
 from typing import Any
@@ -8,34 +7,44 @@ from typing import Any
 import numpy as np
 
 from ordframe import registry
-from ordframe.testing.check import Case, Check
+from ordframe.testing.check import Check
+from ordframe.testing.search import Counterexample
 
 
-def assignments(case: Case) -> list[str]:
+def assignments(check: Check, found: Counterexample) -> list[str]:
     """Return a line of code for each argument, or several for a task."""
-    return "\n".join(f"{name} = {_source(value)}" for name, value in case.items()).splitlines()
+    if found.recipe:
+        arguments = ", ".join(f"{name}={value!r}" for name, value in found.recipe.keywords.items())
+        return [f"case = {check.select.__name__}({found.recipe.func.__name__}({arguments}))"]
+    lines = (f"{name} = {_source(value)}" for name, value in found.case.items())
+    return "\n".join(lines).splitlines()
 
 
 def plain(value: Any) -> Any:
     """Return a case as dictionaries, lists and numbers."""
     if is_dataclass(value):
-        value = vars(value)
+        value = _fields(value)
     if isinstance(value, dict):
         return {name: plain(part) for name, part in value.items()}
     return np.asarray(value).tolist()
 
 
-def script(subject: Any, kind: str, check: Check, case: Case) -> str:
+def script(subject: Any, kind: str, check: Check, found: Counterexample) -> str:
     """Return a script that fails as the check did."""
-    types = [type(value) for value in case.values() if is_dataclass(value)]
-    imports, expression = _recipe(subject, kind)
-    imports |= {_import(named) for named in [check.test, *types]}
-    call = f"{check.test.__name__}({', '.join([kind, *case])})"
+    needed: list[Any]
+    if found.recipe:
+        needed, arguments = [check.select, found.recipe.func], ["**case"]
+    else:
+        needed = [type(value) for value in found.case.values() if is_dataclass(value)]
+        arguments = list(found.case)
+    imports, expression = _construction(subject, kind)
+    imports |= {_import(named) for named in [check.test, *needed]}
+    call = f"{check.test.__name__}({', '.join([kind, *arguments])})"
     lines = ["import numpy as np", *sorted(imports), "", f"{kind} = {expression}"]
-    return "\n".join([*lines, *assignments(case), call])
+    return "\n".join([*lines, *assignments(check, found), call])
 
 
-def _recipe(subject: Any, kind: str) -> tuple[set[str], str]:
+def _construction(subject: Any, kind: str) -> tuple[set[str], str]:
     """Return the imports and the expression that build the subject anew."""
     if isinstance(subject, str):
         return {"from ordframe.testing import load"}, f"load({subject!r}, {kind!r})"
@@ -58,7 +67,7 @@ def _call(instance: Any, imports: set[str]) -> str:
 def _argument(value: Any, imports: set[str]) -> str:
     if getattr(value, "__qualname__", "").rpartition(".")[2].isidentifier():
         return _name(value, imports)
-    is_plugin = hasattr(value, "fit") or hasattr(value, "separability")
+    is_plugin = any(hasattr(value, method) for method in ("fit", "separability", "score"))
     return _call(value, imports) if is_plugin else repr(value)
 
 
@@ -75,10 +84,15 @@ def _import(named: Any) -> str:
 
 def _source(value: Any) -> str:
     if is_dataclass(value):
-        parts = (f"    {f.name}={_source(getattr(value, f.name))},\n" for f in fields(value))
+        parts = (f"    {name}={_source(part)},\n" for name, part in _fields(value).items())
         return f"{type(value).__name__}(\n{''.join(parts)})"
     if isinstance(value, np.ndarray):
         return f"np.array({_source(value.tolist())})"
     if isinstance(value, list):
         return f"[{', '.join(map(_source, value))}]"
-    return "np.nan" if math.isnan(value) else repr(value)
+    return "np.nan" if value != value else repr(value)
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    parts = {each.name: getattr(record, each.name) for each in fields(record)}
+    return {name: part for name, part in parts.items() if part is not None}

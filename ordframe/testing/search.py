@@ -6,12 +6,14 @@ replays the draw only for a check that fails, to shrink what it failed on.
 
 import queue
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from hypothesis import Phase, Verbosity, find, settings
@@ -21,6 +23,10 @@ from hypothesis.strategies import SearchStrategy
 from ordframe.errors import PLUGIN_FAULTS, one_line
 from ordframe.testing.check import Case, Check, Demand, Inconclusive, Violation
 
+Plugin = TypeVar("Plugin")
+
+_SECONDS_TO_SHRINK = 4
+
 
 @dataclass(frozen=True)
 class Counterexample:
@@ -28,6 +34,8 @@ class Counterexample:
 
     case: Case
     observed: str
+    recipe: "partial[Any] | None" = None
+    """The call that makes the example, if that is too long to print."""
 
 
 class Stalled(Exception):
@@ -63,7 +71,7 @@ class Hunt:
     """One plugin and the examples to try on it."""
 
     plugin: object
-    sample: Examples
+    sample: Examples | None
     landmarks: Sequence[Any] = ()
     shrink: bool = True
     patience: float | None = None
@@ -73,7 +81,8 @@ class Hunt:
         """Return None if the rule holds. Raise `Inconclusive` if no example could judge it."""
         verdicts = []
         reason = Inconclusive()
-        for example in [*_draw(self.sample), *self.landmarks]:
+        drawn = _draw(self.sample) if self.sample else []
+        for position, example in enumerate([*drawn, *self.landmarks]):
             try:
                 found = self._try(check, example)
             except Inconclusive as inconclusive:
@@ -82,30 +91,31 @@ class Hunt:
             if check.demand is Demand.ONCE and not found:
                 return None
             if check.demand is not Demand.ONCE and found:
-                return self._shrunk(check, found)
+                return self._shrunk(check, found) if position < len(drawn) else found
             verdicts.append(found)
         if not verdicts:
             raise reason
         return verdicts[-1]
 
     def _shrunk(self, check: Check, found: Counterexample) -> Counterexample:
-        failures = [found]
+        failures, deadline = [found], time.process_time() + _SECONDS_TO_SHRINK
 
         def fails(example: Any) -> bool:
             with suppress(Inconclusive):
-                if failure := self._try(check, example):
+                if time.process_time() < deadline and (failure := self._try(check, example)):
                     failures.append(failure)
                     return True
             return False
 
-        if self.shrink and check.demand is Demand.ALWAYS:
-            # A landmark is not in the sample, and a plugin that is random may not fail again.
+        if self.shrink and self.sample and check.demand is Demand.ALWAYS:
+            # A plugin that is random may not fail again, and none does once the time is up.
             with suppress(NoSuchExample, Flaky):
                 self.sample.smallest(fails)
         return failures[-1]  # Hypothesis ends on the smallest.
 
     def _try(self, check: Check, example: Any) -> Counterexample | None:
-        case = check.select(example)
+        recipe = example if isinstance(example, partial) else None
+        case = check.select(recipe() if recipe else example)
         if self.patience is None:
             observed = _observe(check, self.plugin, case)
         else:
@@ -113,13 +123,21 @@ class Hunt:
                 observed = _within(self.patience, lambda: _observe(check, self.plugin, case))
             except queue.Empty:
                 message = (
-                    f"It gave no answer in {self.patience:.0f} seconds, so the other extreme "
-                    "examples were not tried. Centring and scaling the rows often cures this."
+                    f"It gave no answer in {self.patience:.0f} seconds, so the other examples "
+                    "were not tried. Far from 0, centring and scaling the rows often cures this."
                 )
-                raise Stalled(Counterexample(case, message)) from None
+                raise Stalled(Counterexample(case, message, recipe)) from None
         if isinstance(observed, Inconclusive):
             raise observed
-        return Counterexample(case, observed) if observed else None
+        return Counterexample(case, observed, recipe) if observed else None
+
+
+def unused_copy(plugin: Plugin) -> Plugin:
+    """Return a copy, so that whatever a plugin remembers of one case cannot spoil the next."""
+    try:
+        return deepcopy(plugin)
+    except TypeError:  # It holds a lock or a file.
+        return plugin
 
 
 @lru_cache(maxsize=8)
@@ -138,7 +156,7 @@ def _draw(sample: Examples) -> list[Any]:
 def _observe(check: Check, plugin: object, case: Case) -> str | Inconclusive | None:
     try:
         with np.errstate(all="ignore"):
-            check.test(plugin, **case)
+            check.test(unused_copy(plugin), **case)
     except Inconclusive as inconclusive:
         return inconclusive
     except Violation as violation:

@@ -1,4 +1,4 @@
-"""Hypothesis strategies for the inputs of measures and learners.
+"""Hypothesis strategies for the inputs of plugins.
 
 Values are small whole numbers, so ties, duplicate rows and constant columns are common and
 counterexamples are easy to read. With `extreme=True` they are also scaled and moved far from 0.
@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from ordframe.arrays import Bools, Floats, Ints, Schema
 from ordframe.data import Attribute, Dataset
+from ordframe.metric import Predictions
 
 Features = Literal["numeric", "nominal"]
 
@@ -54,6 +55,14 @@ class LearningTask:
     def take(self, rows: Ints | Bools | slice) -> Self:
         """Return the task with only these training rows."""
         return replace(self, X=self.X[rows], y=self.y[rows], weights=self.weights[rows])
+
+    def as_dataset(self) -> Dataset:
+        """Return the training rows, with the columns x0, x1... and "class"."""
+        features = [_attribute(f"x{column}", n) for column, n in enumerate(self.n_labels)]
+        # Sorted by name the classes run the other way, so rank and name cannot be mixed up unseen.
+        target = Attribute("class", "nominal", _labels(self.n_classes)[::-1])
+        cells = np.column_stack([self.X, self.y])
+        return Dataset("drawn", [*features, target], cells, self.weights.copy())
 
 
 def two_class_tasks(
@@ -117,14 +126,29 @@ def datasets(
     task = draw(learning_tasks(missing=missing, weighted=weighted, extreme=extreme))
     n_classes = task.n_classes + draw(st.booleans())
     y = np.array(draw(st.permutations(range(n_classes))))[task.y]
-    features = [_attribute(f"x{column}", n) for column, n in enumerate(task.n_labels)]
-    attributes = [*features, _attribute("class", n_classes)]
-    return Dataset("drawn", attributes, np.column_stack([task.X, y]), task.weights)
+    return replace(task, y=y, n_classes=n_classes).as_dataset()
+
+
+@st.composite
+def scored_predictions(draw: st.DrawFn) -> Predictions:
+    """Rows as `Metric.score` takes them. Any of the two to five classes may be absent."""
+    n_classes = draw(st.sampled_from([2, 3, 3, 4, 5]))
+    rows = draw(_rows([(0, n_classes - 1)] * 2 + [(0, 4)] + [(0, 3)] * n_classes)).astype(np.int64)
+    (actual, predicted, heaviness), votes = rows.T[:3].copy(), rows[:, 3:]
+    # A model's decision need not be its likeliest class, but it often is.
+    votes[np.arange(len(rows)), predicted] += 1
+    # Sums of these weights are exact, so that no median hangs on the order of adding.
+    weights = np.array([1, 2, 3, 0.5, 1 / 64])[heaviness]
+    return Predictions(actual, predicted, votes / votes.sum(axis=1, keepdims=True), weights)
 
 
 def _attribute(name: str, n_labels: int) -> Attribute:
-    labels = list(ascii_lowercase[:n_labels])
-    return Attribute(name, "nominal" if labels else "numeric", labels)
+    return Attribute(name, "nominal" if n_labels else "numeric", _labels(n_labels))
+
+
+def _labels(count: int) -> list[str]:
+    """Return a, b, c... z, aa, bb and so on."""
+    return [ascii_lowercase[code % 26] * (1 + code // 26) for code in range(count)]
 
 
 @st.composite

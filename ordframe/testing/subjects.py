@@ -1,9 +1,9 @@
-"""Find the measure or learner that a name, a spec or "file.py:Class" stands for."""
+"""Find the plugin that a name, a spec or "file.py:Class" stands for."""
 
 import re
 import sys
 from inspect import isclass
-from itertools import count, takewhile
+from itertools import chain, count, takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -11,17 +11,24 @@ from typing import Any
 from ordframe import registry
 from ordframe.errors import PLUGIN_FAULTS, UsageError, one_line, unknown_name
 from ordframe.lsm import LSM
+from ordframe.metric import Metric
 from ordframe.parameters import parse_call, split_outside_brackets
 
-KINDS = ("measure", "learner")
+_BASES = {"measure": "LSM", "learner": "BaseLearner", "metric": "Metric"}
+_REGISTRIES = {
+    "measure": [registry.measures],
+    "learner": [registry.learners, registry.wrappers],
+    "metric": [registry.metrics],
+}
+KINDS = tuple(_BASES)
 
 _IN_FILE = re.compile(r"(?P<path>.+?\.py)(?:::?(?P<call>.*))?")
 
 
 def load(subject: Any, kind: str | None = None) -> Any:
-    """Return a measure or a learner from an instance, a class, a name, a spec or "file.py:Class".
+    """Return a plugin from an instance, a class, a name, a spec or "file.py:Class".
 
-    `kind` is "measure" or "learner". It is needed only for a name that both have.
+    `kind` is one of `KINDS`. It is needed only for a name that two kinds have.
     """
     if kind not in (*KINDS, None):
         raise unknown_name("kind", kind, KINDS)
@@ -29,14 +36,14 @@ def load(subject: Any, kind: str | None = None) -> Any:
         subject = _from_text(subject.strip(), kind)
     elif isclass(subject):
         subject = _from_class(subject, {})
-    if isinstance(subject, LSM) and kind != "learner":
-        if subject.features not in ("numeric", "nominal"):
-            raise unknown_name("kind of features", subject.features, ["numeric", "nominal"])
-        return subject
-    if kind == "measure" or not hasattr(subject, "fit"):
-        wanted = {"measure": "ordframe.LSM", "learner": "ordframe.BaseLearner"}
-        bases = wanted[kind] if kind else " or ".join(wanted.values())
+    found = _kind_of(subject)
+    if found is None or kind not in (found, None):
+        bases = " or ".join(f"ordframe.{_BASES[each]}" for each in ([kind] if kind else KINDS))
         raise UsageError(f"{type(subject).__name__} must be a subclass of {bases}.")
+    if found == "measure" and subject.features not in ("numeric", "nominal"):
+        raise unknown_name("kind of features", subject.features, ["numeric", "nominal"])
+    if found != "learner":
+        return subject
     from ordframe.learner import check_all_params  # Slow to import, and measures do without it.
 
     learner = _as_learner(subject)
@@ -44,21 +51,29 @@ def load(subject: Any, kind: str | None = None) -> Any:
     return learner
 
 
+def _kind_of(subject: Any) -> str | None:
+    for kind, base in {"measure": LSM, "metric": Metric}.items():
+        if isinstance(subject, base):
+            return kind
+    return "learner" if hasattr(subject, "fit") else None
+
+
 def _from_text(text: str, kind: str | None) -> Any:
     if in_file := _IN_FILE.fullmatch(text):
         return _from_file(Path(in_file["path"]).expanduser(), in_file["call"])
     calls = split_outside_brackets(text, ":")
     name = parse_call(calls[0])[0]
-    measures = registry.measures.names() if kind != "learner" else []
-    models = registry.learners.names() + registry.wrappers.names() if kind != "measure" else []
-    if name in measures and name in models:
-        raise UsageError(f"{name} is both a measure and a learner. Give the kind, with --kind.")
-    if name in measures:
-        return registry.measures.create(text)
-    if name not in models and name in registry.metrics.names():
-        raise UsageError(f"{name} is a metric. Only measures, learners and wrappers have checks.")
-    if name not in models:
-        raise unknown_name(kind or "measure or learner", name, measures + models)
+    names = {
+        each: [name for source in _REGISTRIES[each] for name in source.names()]
+        for each in ([kind] if kind else KINDS)
+    }
+    kinds = [each for each in names if name in names[each]]
+    if not kinds:
+        raise unknown_name(kind or "plugin", name, chain(*names.values()))
+    if len(kinds) > 1:
+        raise UsageError(f"{name} is a {' and a '.join(kinds)}. Give the kind, with --kind.")
+    if kinds != ["learner"]:
+        return _REGISTRIES[kinds[0]][0].create(text)
     is_bare_wrapper = len(calls) == 1 and name not in registry.learners.names()
     return _as_learner(f"{text}:stump" if is_bare_wrapper else text)
 

@@ -1,24 +1,31 @@
-"""Run every check on a measure or a learner, and gather the outcomes."""
+"""Run every check on a plugin, and gather the outcomes."""
 
 import time
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from inspect import isclass
 from textwrap import indent
 from typing import Any
 
-from ordframe.errors import UsageError
+from ordframe import registry
+from ordframe.errors import PLUGIN_FAULTS, UsageError
 from ordframe.lsm import LSM
+from ordframe.metric import Metric
 from ordframe.testing import reproduction
-from ordframe.testing.check import Check, Demand, Inconclusive, Suite
+from ordframe.testing.check import Check, Demand, Inconclusive, Stage, Suite
 from ordframe.testing.measure_checks import measure_suite
-from ordframe.testing.search import Counterexample, Examples, Hunt, Stalled
+from ordframe.testing.search import Counterexample, Examples, Hunt, Stalled, unused_copy
 from ordframe.testing.subjects import load
 
 MOST_EXAMPLES = 100_000
 LEAST_PATIENCE = 10.0
-"""Seconds that one extreme example may take, on top of the time that all the plain ones took."""
+"""Seconds that one later example may take, on top of the time that all the plain ones took."""
+
+_SECONDS_FOR_DRAWN_EXAMPLES = 15
+_CALLS_PER_EXAMPLE = 50
+_LEAST_EXAMPLES = 4
 
 
 @dataclass(frozen=True)
@@ -32,11 +39,10 @@ class Outcome:
     counterexample: dict[str, Any] | None = None
     code: str = ""
     """A script that reproduces a failure."""
-
-    @property
-    def assignments(self) -> list[str]:
-        """The counterexample as lines of code."""
-        return reproduction.assignments(self.counterexample or {})
+    assignments: Sequence[str] = ()
+    """The counterexample as lines of code."""
+    is_generated: bool = False
+    """Whether the counterexample is too long to print, so that those lines make it by a call."""
 
     def explain(self) -> str:
         """Return the rule, what was seen and the code that shows it."""
@@ -44,29 +50,30 @@ class Outcome:
         return f"{heading}\n{self.observed}\nTo reproduce it:\n\n{indent(self.code, '    ')}"
 
     def to_dict(self) -> dict[str, Any]:
+        case = {"generated": self.assignments[0]} if self.is_generated else self.counterexample
         return {
             "name": self.check.name,
             "rule": self.check.rule,
             "status": self.status,
             "observed": self.observed or None,
-            "counterexample": self.counterexample and reproduction.plain(self.counterexample),
+            "counterexample": case and reproduction.plain(case),
             "code": self.code or None,
         }
 
 
 @dataclass(frozen=True)
 class Verification:
-    """The outcomes of all checks on one measure or learner."""
+    """The outcomes of all checks on one plugin."""
 
     name: str
     kind: str
     seed: int
     examples: int
-    """How many were tried. A failure on the plain ones leaves the extreme ones out."""
+    """How many were drawn. An early failure leaves the extreme ones out."""
     checks: dict[str, Outcome]
     traits: dict[str, Outcome]
     stall: Outcome | None
-    """An extreme example that got no answer. It breaks no rule, but ends the search early."""
+    """An example that got no answer. It breaks no rule, but ends the search early."""
 
     @property
     def failures(self) -> list[Outcome]:
@@ -98,39 +105,47 @@ def verify(
     shrink: bool = True,
     progress: Callable[[int, int], None] | None = None,
 ) -> Verification:
-    """Run every check on anything that `load` takes. The same seed gives the same outcome.
+    """Run every check on anything that `load` takes.
 
-    Half of the examples are plain. The extreme half follows only if those pass, so that a fault
-    is shown on the simplest data that has it.
+    The same seed and number of examples give the same outcome. By default a slow plugin gets fewer.
     """
     plugin = load(subject, kind)
     suite = suite_for(plugin)
-    examples = suite.n_examples if examples is None else examples
-    if not 1 <= examples <= MOST_EXAMPLES:
+    if examples is not None and not 1 <= examples <= MOST_EXAMPLES:
         raise UsageError(f"Ask for 1 to {MOST_EXAMPLES:,} examples, not {examples}.")
     run = _Run(subject, suite, progress or (lambda done, total: None))
     with warnings.catch_warnings(action="ignore"):  # Degenerate data makes most code warn.
-        start = time.perf_counter()
-        plain = Examples(suite.plain, seed, examples - examples // 2)
-        run.plain(Hunt(plugin, plain, suite.plain_landmarks, shrink))
-        has_failed = run.has_failed()
-        if examples > plain.size and not has_failed:
-            patience = LEAST_PATIENCE + time.perf_counter() - start
-            extreme = Examples(suite.extreme, seed + 1, examples // 2)
-            run.extreme(Hunt(plugin, extreme, suite.extreme_landmarks, shrink, patience))
+        examples = examples or _affordable_examples(plugin, suite)
+        halves = {Stage.PLAIN: (seed, examples - examples // 2)}
+        if examples > 1:
+            halves[Stage.EXTREME] = seed + 1, examples // 2
+        start, patience, n_drawn = time.perf_counter(), None, 0
+        for stage in Stage:
+            sample = Examples(suite.strategies[stage], *halves[stage]) if stage in halves else None
+            run.go_through(
+                stage, Hunt(plugin, sample, suite.landmarks.get(stage, ()), shrink, patience)
+            )
+            n_drawn += sample.size if sample and not run.stall else 0
+            patience = patience or LEAST_PATIENCE + time.perf_counter() - start
+            if run.is_over():
+                break
     traits = {n: o for n, o in run.outcomes.items() if o.check.demand is Demand.TRAIT}
     checks = {n: o for n, o in run.outcomes.items() if n not in traits}
-    tried = plain.size if has_failed or run.stall else examples
-    return Verification(name_of(subject), suite.kind, seed, tried, checks, traits, run.stall)
+    return Verification(name_of(subject), suite.kind, seed, n_drawn, checks, traits, run.stall)
 
 
 def suite_for(plugin: Any) -> Suite:
-    """Return the checks that apply to a loaded measure or learner."""
+    """Return the checks that apply to a loaded plugin."""
     if isinstance(plugin, LSM):
         return measure_suite(plugin.features)
-    from ordframe.testing.learner_checks import learner_suite  # It imports scikit-learn.
+    # The others import scikit-learn, which takes longer than verifying a measure.
+    if isinstance(plugin, Metric):
+        from ordframe.testing.metric_checks import metric_suite
 
-    return learner_suite()
+        return metric_suite()
+    from ordframe.testing.learner_checks import learner_suite
+
+    return learner_suite(is_wrapper="learner" in registry.parameters_of(type(plugin)))
 
 
 def name_of(subject: Any) -> str:
@@ -140,38 +155,53 @@ def name_of(subject: Any) -> str:
     return subject.__name__ if isclass(subject) else type(subject).__name__
 
 
+def _affordable_examples(plugin: Any, suite: Suite) -> int:
+    def seconds() -> float:
+        start = time.thread_time()
+        with suppress(*PLUGIN_FAULTS):  # A check will report it.
+            suite.typical_call(unused_copy(plugin))
+        return time.thread_time() - start
+
+    cost = _CALLS_PER_EXAMPLE * min(seconds(), seconds())  # The first call may import or compile.
+    examples = suite.n_examples
+    while examples * cost > _SECONDS_FOR_DRAWN_EXAMPLES and examples > _LEAST_EXAMPLES:
+        examples = max(examples // 2, _LEAST_EXAMPLES)
+    return examples
+
+
 class _Run:
     """The outcomes so far."""
 
     def __init__(self, subject: Any, suite: Suite, progress: Callable[[int, int], None]) -> None:
-        self.outcomes: dict[str, Outcome] = {}
+        self.outcomes = {
+            check.name: Outcome(check, "skipped", "the search ended before its turn")
+            for check in suite.checks
+        }
         self.stall: Outcome | None = None
         self._subject = subject
         self._suite = suite
         self._progress = progress
-        self._strict = [check for check in suite.checks if check.demand is Demand.ALWAYS]
         self._n_done = 0
 
-    def has_failed(self) -> bool:
-        return any(outcome.status == "failed" for outcome in self.outcomes.values())
+    def is_over(self) -> bool:
+        return bool(self.stall) or any(each.status == "failed" for each in self.outcomes.values())
 
-    def plain(self, search: Hunt) -> None:
-        for check in self._suite.checks:
-            self.outcomes[check.name] = self._judge(search, check)
-
-    def extreme(self, search: Hunt) -> None:
-        for check in self._strict:
+    def go_through(self, stage: Stage, search: Hunt) -> None:
+        for check in (check for check in self._suite.checks if stage in check.stages):
+            self._progress(self._n_done, sum(len(each.stages) for each in self._suite.checks))
+            self._n_done += 1
+            if (earlier := self.outcomes[check.name].status) == "no":
+                continue
+            own = replace(search, landmarks=check.examples) if stage is Stage.OWN else search
             try:
-                outcome = self._judge(search, check)
+                outcome = self._judge(own, check)
             except Stalled as stalled:
                 self.stall = self._shown(check, "stalled", stalled.counterexample)
                 return
-            if outcome.status == "failed":
+            if outcome.status != "skipped" or earlier == "skipped":
                 self.outcomes[check.name] = outcome
 
     def _judge(self, search: Hunt, check: Check) -> Outcome:
-        self._progress(self._n_done, len(self._suite.checks) + len(self._strict))
-        self._n_done += 1
         try:
             found = search.run(check)
         except Inconclusive as reason:
@@ -181,5 +211,6 @@ class _Run:
         return self._shown(check, "failed", found) if found else Outcome(check, "passed")
 
     def _shown(self, check: Check, status: str, found: Counterexample) -> Outcome:
-        code = reproduction.script(self._subject, self._suite.kind, check, found.case)
-        return Outcome(check, status, found.observed, found.case, code)
+        code = reproduction.script(self._subject, self._suite.kind, check, found)
+        lines = reproduction.assignments(check, found)
+        return Outcome(check, status, found.observed, found.case, code, lines, bool(found.recipe))

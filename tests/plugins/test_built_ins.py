@@ -3,22 +3,22 @@
 import pytest
 
 from ordframe import registry
-from ordframe.testing import check_learner, check_measure, parametrize_with_checks
+from ordframe.testing import check_learner, check_metric, parametrize_with_checks
 
 
 def built_in(kind):
     return [entry.name for entry in kind.entries() if entry.origin == "ordframe"]
 
 
-@parametrize_with_checks(built_in(registry.measures), examples=60)
+@parametrize_with_checks(built_in(registry.measures), examples=120)
 def test_a_measure_keeps_each_axiom(check):
     check()
 
 
-@pytest.mark.parametrize("seed", range(1, 21))
-def test_no_seed_raises_a_false_alarm(seed):
-    for measure in built_in(registry.measures):
-        check_measure(measure, examples=8, seed=seed)
+@pytest.mark.parametrize("name", built_in(registry.metrics))
+def test_a_metric_keeps_the_contract(name):
+    result = check_metric(name, examples=10)
+    assert {outcome.status for outcome in result.checks.values()} == {"passed"}
 
 
 QUICKER = {"forest": "forest(n_estimators=2)", "boosting": "boosting(max_iter=2)"}

@@ -46,7 +46,7 @@ def test_a_failure_shows_the_axiom_and_code_that_reproduces_it(cli, files):
     assert code == 1
     assert "  FAILED  P2\n" in out
     assert "P2: Swapping the two classes changes nothing." in out
-    script = out.split("paste this into Python:")[1].split("1 of 8 checks failed")[0]
+    script = out.split("paste this into Python:")[1].split("1 of 13 checks failed")[0]
     with pytest.raises(AssertionError, match="but separability") as caught:
         exec(script, {})
     assert str(caught.value) in out
@@ -71,7 +71,7 @@ def test_a_class_in_a_file_takes_options(cli, files):
     ("words", "message"),
     [
         (["drr"], "Did you mean 'dr'?"),
-        (["accuracy"], "is a metric"),
+        (["accuracy", "--kind", "measure"], "Unknown measure"),
         (["dr", "--kind", "learner"], "Unknown learner 'dr'"),
         (["dr", "--examples", 0], "Ask for 1 to"),
         (["dr(k=3)"], "takes no options"),

@@ -1,10 +1,14 @@
 """The kit blames each fault in a learner on the right check, and on no other."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.tree import DecisionTreeClassifier
 
 import ordframe as of
+from ordframe.specs import as_learner
 from ordframe.testing import check_learner, verify
 
 noise = np.random.default_rng(0)
@@ -48,6 +52,12 @@ class SpreadsNaN(Shares):
 class Unseeded(Shares):
     def _fit(self, X, y, weights, schema):
         super()._fit(X, y, weights * noise.uniform(1, 2, len(y)), schema)
+
+
+class SeedsTheGlobalGenerator(Shares):
+    def _fit(self, X, y, weights, schema):
+        np.random.seed(0)
+        super()._fit(X, y, weights * np.random.uniform(1, 2, len(y)), schema)
 
 
 class CountsWeightlessRows(Shares):
@@ -108,6 +118,123 @@ class KeepsALambda(Shares):
         self.finish_ = lambda shares: shares
 
 
+class Nearest(of.BaseLearner):
+    def __init__(self, power=4):
+        self.power = power
+
+    def _fit(self, X, y, weights, schema):
+        self.rows_, self.votes_ = X, np.eye(schema.n_classes)[y] * weights[:, None]
+
+    def _predict_proba(self, X):
+        distances = cdist(np.nan_to_num(X), np.nan_to_num(self.rows_), "sqeuclidean")
+        votes = self._nearness(distances - distances.min(axis=1, keepdims=True)) @ self.votes_
+        return votes / votes.sum(axis=1, keepdims=True)
+
+    def _nearness(self, distances):
+        return (1 + distances) ** -self.power
+
+
+class IgnoresSetParams(Nearest):
+    def __init__(self, power=4):
+        self.power, self._exponent = power, -power
+
+    def _nearness(self, distances):
+        return (1 + distances) ** self._exponent
+
+
+class LowersItsParameter(Nearest):
+    def _fit(self, X, y, weights, schema):
+        self.power = min(self.power, 3)
+        super()._fit(X, y, weights, schema)
+
+
+class SortsClassesAsText(Nearest):
+    def _fit(self, X, y, weights, schema):
+        places = np.argsort(np.argsort(np.arange(schema.n_classes).astype(str)))
+        super()._fit(X, places[y], weights, schema)
+
+
+class SavesRoundedRows(Nearest):
+    def _get_state(self):
+        return {"rows_": self.rows_.round(2), "votes_": self.votes_}
+
+
+class ForgetsPartOfItsState(Nearest):
+    def _get_state(self):
+        return {"rows_": self.rows_}
+
+
+class CountsClassesFromOne(Shares):
+    def _decide(self, probabilities):
+        return probabilities.argmax(axis=1) + 1.0
+
+
+class PicksTheLeastLikely(Nearest):
+    def _decide(self, probabilities):
+        return probabilities.argmin(axis=1)
+
+
+class MultipliesDensities(Shares):
+    def _predict_proba(self, X):
+        votes = super()._predict_proba(X) * np.full(X.shape, 0.1).prod(axis=1, keepdims=True)
+        return votes / votes.sum(axis=1, keepdims=True)
+
+
+class HidesItsUseOfOrder(Nearest):
+    def _predict_proba(self, X):
+        ranks = np.arange(self.votes_.shape[1])
+        slope, start = np.polyfit(
+            np.r_[0, 1, np.tanh(np.nan_to_num(self.rows_[:, 0]) / 9)],
+            np.r_[0, 0, self.votes_.argmax(axis=1)],
+            1,
+        )
+        guesses = start + slope * np.tanh(np.nan_to_num(X[:, :1]) / 9)
+        votes = 1 / (0.1 + (guesses - ranks) ** 2)
+        return votes / votes.sum(axis=1, keepdims=True)
+
+
+class SharesTheClasses(Shares):
+    def _predict_batch(self, batch):
+        y = batch.shared(classes_of, None) % batch.schema.n_classes
+        return super()._predict_batch(replace(batch, y=y))
+
+
+def classes_of(batch, setting):
+    return batch.y
+
+
+class Wrapper(of.BaseLearner):
+    def __init__(self, learner="zero-r"):
+        self.learner = learner
+
+    def _fit(self, X, y, weights, schema):
+        self.model_ = as_learner(self.learner)._fitted(X, y, weights, schema)
+
+    def _predict_proba(self, X):
+        return self.model_._predict_proba(X)
+
+
+class PassesZeroWeights(Wrapper):
+    def _fit(self, X, y, weights, schema):
+        super()._fit(X, y, weights * (y == y[0]), schema)
+
+
+class ScalesNominalCodes(Wrapper):
+    def __init__(self, learner=Shares()):  # noqa: B008
+        self.learner = learner
+
+    def _fit(self, X, y, weights, schema):
+        super()._fit(X / 2, y, weights, schema)
+
+    def _predict_proba(self, X):
+        return super()._predict_proba(X / 2)
+
+
+class TakesOnlySpecs(Wrapper):
+    def _fit(self, X, y, weights, schema):
+        self.model_ = of.model(self.learner.strip())._fitted(X, y, weights, schema)
+
+
 @pytest.mark.parametrize(
     ("learner", "checks"),
     [
@@ -117,6 +244,7 @@ class KeepsALambda(Shares):
         (PadsAtTheEnd, {"one class"}),
         (SpreadsNaN, {"missing values"}),
         (Unseeded, {"deterministic"}),
+        (SeedsTheGlobalGenerator, {"deterministic"}),
         (CountsWeightlessRows, {"zero weight"}),
         (FillsInPlace, {"inputs unchanged"}),
         (CountsItsPredictions, {"predicting changes nothing"}),
@@ -127,6 +255,19 @@ class KeepsALambda(Shares):
         (ReversesTheSplits, {"batched equals looped"}),
         (AltersItsParameter, {"cloning"}),
         (KeepsALambda, {"pickling"}),
+        (IgnoresSetParams, {"cloning"}),
+        (LowersItsParameter, {"parameters unchanged"}),
+        (SortsClassesAsText, {"classes in their columns"}),
+        (SavesRoundedRows, {"model file"}),
+        (ForgetsPartOfItsState, {"model file"}),
+        (CountsClassesFromOne, {"valid classes"}),
+        (PicksTheLeastLikely, {"classes in their columns"}),
+        (MultipliesDensities, {"valid probabilities"}),
+        (HidesItsUseOfOrder, {"order declared"}),
+        (SharesTheClasses, {"batched equals looped"}),
+        (PassesZeroWeights, {"serves its learner"}),
+        (ScalesNominalCodes, {"serves its learner"}),
+        (TakesOnlySpecs, {"takes any learner"}),
     ],
 )
 def test_a_wrong_learner_fails_the_right_check(learner, checks):
@@ -134,7 +275,7 @@ def test_a_wrong_learner_fails_the_right_check(learner, checks):
     assert {failure.check.name for failure in result.failures} == checks
     for failure in result.failures:
         code = failure.code.replace(f"from {__name__} import", "#")
-        with pytest.raises(Exception) as caught:  # noqa: PT011
+        with pytest.raises(Exception) as caught, np.errstate(all="ignore"):  # noqa: PT011
             exec(code, {learner.__name__: learner})
         assert " ".join(str(caught.value).split())[:20] in failure.observed
 
@@ -163,3 +304,11 @@ def test_the_assertion_names_the_check_and_shows_a_small_task():
     with pytest.raises(AssertionError, match="NeedsTwoClasses fails one class") as caught:
         check_learner(NeedsTwoClasses(), examples=4)
     assert "y=np.array([0])," in str(caught.value)
+
+
+def test_rows_that_a_model_keeps_unannounced_are_pointed_out():
+    class Announced(Nearest):
+        keeps_rows = True
+
+    assert check_learner(Nearest, examples=2).traits["kept rows declared"].status == "no"
+    assert check_learner(Announced, examples=2).traits["kept rows declared"].status == "yes"

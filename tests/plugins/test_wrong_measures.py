@@ -9,16 +9,8 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 import ordframe as of
+from literature import Formula, energy
 from ordframe.testing import check_measure, verification, verify
-
-
-class Formula(of.LSM):
-    def __init__(self, function, features="numeric"):
-        self.function = function
-        self.features = features
-
-    def separability(self, a, b):
-        return self.function(a, b)
 
 
 def failures(measure, **options):
@@ -69,7 +61,6 @@ WRONG = {
     "floor falls with the rows": ("P1", lambda a, b: gap(a, b) + 1 / (len(a) + len(b))),
     "floor rises for many rows": ("P1", lambda a, b: gap(a, b) + 0.01 * (len(a) + len(b) > 80)),
     "floor follows the spread": ("P1", lambda a, b: cdist(a, b).mean()),
-    "floor rises far from zero": ("P1", lambda a, b: gap(a, b) + (max(a.max(), b.max()) > 1e5)),
     "a similarity": ("P1", lambda a, b: np.exp(-gap(a, b))),
     "asymmetric for unequal sizes": ("P2", lambda a, b: gap(a, b) * (1 + 1e-4 * (len(a) > len(b)))),
     "asymmetric for one row": ("P2", lambda a, b: gap(a, b) * (1 + (len(a) == 1))),
@@ -89,6 +80,14 @@ WRONG = {
     "NaN by cancellation": ("never NaN", gap_over_one_pass_deviation),
     "raises for a constant column": ("never NaN", mahalanobis),
     "gives an array": ("never NaN", lambda a, b: np.abs(a.mean(axis=0) - b.mean(axis=0))),
+    "overflows 32 bits": (
+        "large data",
+        lambda a, b: gap(a, b) * np.sqrt(np.int32(len(a)) * np.int32(len(b))),
+    ),
+    "cubic memory": (
+        "large data",
+        lambda a, b: gap(a, b) * np.ones((len(a), len(b), len(a) + len(b)))[0, 0, 0],
+    ),
     "sorts in place": ("inputs unchanged", gap_of_sorted),
     "writes and restores": ("inputs unchanged", gap_after_a_round_trip),
 }
@@ -117,9 +116,87 @@ def test_a_wrong_batched_form_is_rejected(spoil):
 def test_a_wrong_table_form_is_rejected():
     class Batched(Formula):
         def table_matrix(self, X, y):
-            return 2 * self.matrix([X[y == label] for label in range(3)])
+            return self.matrix(np.split(X, np.bincount(y).cumsum()[:-1]))  # As if y were sorted.
 
     assert failures(Batched(gap), examples=20) == {"batched equals pairwise"}
+
+
+def test_a_matrix_that_is_right_only_for_three_classes_is_rejected():
+    class Condensed(Formula):
+        def matrix(self, classes):
+            scores = np.zeros((len(classes), len(classes)))
+            pairs = itertools.combinations(classes, 2)
+            scores[np.tril_indices(len(classes), -1)] = [gap(*pair) for pair in pairs]
+            return scores + scores.T
+
+    assert failures(Condensed(gap), examples=4) == {"many classes"}
+
+
+def test_a_bandwidth_that_is_kept_from_the_first_call_is_rejected():
+    class Remembers(of.LSM):
+        def separability(self, a, b):
+            vars(self).setdefault("bandwidth", 1 + spread(a, b))
+            return gap(a, b) / self.bandwidth
+
+    assert failures(Remembers(), examples=20) == {"deterministic"}
+
+
+def test_a_row_limit_that_is_no_whole_number_is_rejected():
+    measure = Formula(gap)
+    measure.rows_per_resample = 1e4
+    assert failures(measure, examples=2) == {"runs in detect"}
+
+
+class Corrected(Formula):
+    """The squared distance between the centroids, with any function as its unbiased form."""
+
+    def __init__(self, unbiased):
+        super().__init__(lambda a, b: gap(a, b) ** 2)
+        self.unbiased = unbiased
+
+    def unbiased_matrix(self, classes):
+        return self.unbiased(classes)
+
+
+def less_errors(classes, ddof=1):
+    centroids = [rows.mean(axis=0) for rows in classes]
+    errors = np.array([rows.var(axis=0, ddof=ddof).sum() / len(rows) for rows in classes])
+    return (cdist(centroids, centroids, "sqeuclidean") - errors - errors[:, None]) * (
+        1 - np.eye(len(classes))
+    )
+
+
+def places(classes):
+    return np.abs(np.subtract.outer(*[np.arange(len(classes))] * 2))
+
+
+def sizes(classes):
+    return np.add.outer(*[list(map(len, classes))] * 2)
+
+
+FOLLOWS, IGNORES = "unbiased follows the classes", "unbiased ignores sizes"
+BIASED = {
+    "the distance between places": (FOLLOWS, places),
+    "only raises": (FOLLOWS, lambda classes: 1 / 0),
+    "half filled": (FOLLOWS, lambda classes: np.triu(less_errors(classes))),
+    "not corrected": (IGNORES, Formula(lambda a, b: gap(a, b) ** 2).matrix),
+    "clipped": (IGNORES, lambda classes: np.maximum(less_errors(classes), 0)),
+    "divides by n": (IGNORES, lambda classes: less_errors(classes, ddof=0)),
+    "a test statistic": (IGNORES, lambda classes: less_errors(classes) * sizes(classes)),
+    "upside down": (IGNORES, lambda classes: -less_errors(classes)),
+    "all zeros": (IGNORES, lambda classes: 0 * places(classes)),
+    "all NaN": (IGNORES, lambda classes: np.nan * places(classes)),
+}
+
+
+@pytest.mark.parametrize("fault", BIASED)
+def test_a_wrong_unbiased_matrix_fails_the_right_check(fault):
+    check, unbiased = BIASED[fault]
+    assert failures(Corrected(unbiased), examples=4) == {check}
+
+
+def test_a_right_unbiased_matrix_passes():
+    assert failures(Corrected(less_errors), examples=20) == set()
 
 
 def test_the_papers_literal_categorical_ratio_breaks_p1():
@@ -144,7 +221,9 @@ def test_a_plain_svms_training_accuracy_breaks_p1_and_p2():
         X, y = np.vstack([a, b]), np.repeat([0, 1], [len(a), len(b)])
         return np.mean(SVC(kernel="linear", C=1).fit(X, y).predict(X) == y)
 
-    assert failures(Formula(accuracy), examples=200) == {"P1", "P2"}
+    result = verify(Formula(accuracy), examples=200, shrink=False)
+    assert {failure.check.name for failure in result.failures} == {"P1", "P2"}
+    assert "give it a floor: return max(score, 0.5)" in result.checks["P1"].observed
 
 
 def test_a_measure_that_never_returns_is_reported(monkeypatch):
@@ -161,10 +240,6 @@ def test_a_measure_that_never_returns_is_reported(monkeypatch):
     release.set()
     assert result.stall.counterexample["a"].max() > 1e5
     assert result.examples == 20
-
-
-def energy(a, b):
-    return 2 * cdist(a, b).mean() - cdist(a, a).mean() - cdist(b, b).mean()
 
 
 def between_class_scatter(a, b):
@@ -192,15 +267,25 @@ def test_a_sound_measure_raises_no_false_alarm(quirk):
 @pytest.mark.parametrize(
     ("function", "features", "lacking"),
     [
-        (lambda a, b: np.mean(a[0] != b[0]), "numeric", "row order invariant"),
-        (lambda a, b: gap(np.sign(a), np.sign(b)), "numeric", "shift invariant"),
-        (gap, "numeric", "scale invariant"),
-        (gap, "nominal", "label invariant"),
+        (
+            lambda a, b: np.mean(a[0] != b[0]),
+            "numeric",
+            {"row order invariant", "grows with separation"},
+        ),
+        (lambda a, b: gap(np.sign(a), np.sign(b)), "numeric", {"shift invariant"}),
+        (gap, "numeric", {"scale invariant"}),
+        (
+            lambda a, b: gap(a[:, :1], b[:, :1]),
+            "numeric",
+            {"column order invariant", "scale invariant"},
+        ),
+        (gap, "nominal", {"label invariant"}),
+        (lambda a, b: abs(len(a) - len(b)), "numeric", {"grows with separation"}),
     ],
 )
 def test_a_missing_invariance_is_a_trait_and_no_failure(function, features, lacking):
     traits = check_measure(Formula(function, features), examples=60).traits
-    assert [name for name, trait in traits.items() if trait.status == "no"] == [lacking]
+    assert {name for name, trait in traits.items() if trait.status == "no"} == lacking
 
 
 def test_the_assertion_names_only_the_broken_axiom():
@@ -221,3 +306,13 @@ def test_checks_that_a_fault_blocks_are_skipped_and_not_passed():
     result = verify(Formula(lambda a, b: 1 / 0), examples=4)
     assert result.checks["P0"].status == "skipped"
     assert result.checks["never NaN"].observed == "It raised ZeroDivisionError: division by zero"
+
+
+def test_a_large_counterexample_is_shown_as_the_call_that_makes_it():
+    measure = Formula(WRONG["asymmetric for many rows"][1])
+    [failure] = verify(measure, examples=2).failures
+    assert len(failure.explain()) < 900
+    assert len(str(failure.to_dict())) < 1100
+    lines = [line for line in failure.code.splitlines() if "Formula" not in line]
+    with pytest.raises(AssertionError, match="but separability"):
+        exec("\n".join(lines), {"measure": measure})

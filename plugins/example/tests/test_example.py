@@ -6,7 +6,7 @@ from ordframe.metric import Predictions
 from ordframe.testing import parametrize_with_checks
 
 
-@parametrize_with_checks(["kolmogorov", "nearest-mean"])
+@parametrize_with_checks(["kolmogorov", "nearest-mean", "overrated"])
 def test_keeps_the_contract(check):
     check()
 
