@@ -7,6 +7,7 @@ from sklearn.base import clone
 
 from ordframe import registry
 from ordframe.data.classes import DETECT
+from ordframe.data.columns import is_frame
 from ordframe.data.costs import Costs
 from ordframe.data.decisions import is_mode
 from ordframe.errors import UsageError
@@ -76,7 +77,7 @@ def describe(estimator: Any) -> str:
 
 def plain_parameter(value: Any) -> Any:
     """Return a range, an array or a frame of costs as lists, and anything else as it is."""
-    if hasattr(value, "columns"):
+    if is_frame(value):
         return Costs.of(value).as_lists()
     if isinstance(value, range):
         return list(value)
