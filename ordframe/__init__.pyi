@@ -16,18 +16,24 @@ from .evaluation.scorers import score as score
 from .evaluation.scorers import scorer as scorer
 from .evaluation.single import cross_validate as cross_validate
 from .evaluation.single import evaluate as evaluate
+from .filter import Filter as Filter
 from .hookspecs import hookimpl as hookimpl
 from .learner import BaseLearner as BaseLearner
 from .lsm import LSM as LSM
 from .meta.conformal import ConformalClassifier as ConformalClassifier
+from .meta.cost_sensitive import CostSensitiveClassifier as CostSensitiveClassifier
 from .meta.deciding import DecidingClassifier as DecidingClassifier
 from .meta.decomposition import FrankHallClassifier as FrankHallClassifier
 from .meta.decomposition import OneVsAllClassifier as OneVsAllClassifier
+from .meta.filtering import FilteredClassifier as FilteredClassifier
 from .meta.local import LocallyWeightedClassifier as LocallyWeightedClassifier
 from .meta.local import LocalOrdinalClassifier as LocalOrdinalClassifier
 from .metric import Metric as Metric
 from .persistence import load as load
 from .persistence import save as save
 from .specs import model as model
+from .weka.declarations import WekaClass as WekaClass
+from .weka.declarations import WekaClassifier as WekaClassifier
+from .weka.filters import WekaFilter as WekaFilter
 
 __version__: str

@@ -30,13 +30,18 @@ def ordframe_wrappers() -> Entries:  # type: ignore[empty-body]
 
 
 @hookspec
+def ordframe_filters() -> Entries:  # type: ignore[empty-body]
+    """Name subclasses of `Filter`."""
+
+
+@hookspec
 def ordframe_metrics() -> Entries:  # type: ignore[empty-body]
     """Name subclasses of `Metric`."""
 
 
 @hookspec
 def ordframe_weka_classes() -> Entries:  # type: ignore[empty-body]
-    """Name subclasses of `ordframe.weka.WekaClass`, each by the full name of a class of Weka's."""
+    """Name subclasses of `WekaClass`, each by the full name of a class of Weka's."""
 
 
 @hookspec(firstresult=True)

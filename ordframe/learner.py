@@ -16,6 +16,7 @@ from sklearn.exceptions import NotFittedError
 from ordframe import registry
 from ordframe.arrays import Batch, Bools, Floats, Ints, Schema, finite_ranges
 from ordframe.data import Attribute
+from ordframe.data.attribute import named_apart
 from ordframe.data.classes import Classes, detects, listed_in
 from ordframe.data.decisions import MODE, Decision, is_mode
 from ordframe.data.estimator_input import (
@@ -242,11 +243,9 @@ def requested_decision(model: BaseLearner) -> Any:
     return next((layer.decision for layer in layers(model) if not is_mode(layer.decision)), MODE)
 
 
-def has_own_decision(model: BaseLearner) -> bool:
-    """Return whether a model was told how to decide, or has a rule of its own for it."""
-    own = (layer for layer in layers(model) if not hasattr(layer, "adapted"))
-    has_rule = any(overrides(type(layer), "_decide") for layer in own)
-    return has_rule or not is_mode(requested_decision(model))
+def has_chosen_decision(model: BaseLearner) -> bool:
+    """Return whether a model, or one inside it, was given a `decision` other than the default."""
+    return not is_mode(requested_decision(model))
 
 
 def check_decision(model: BaseLearner, classes: Classes) -> None:
@@ -302,9 +301,7 @@ def shares_of(labels: Sequence[str], y: Ints, weights: Floats) -> dict[str, floa
 
 def record_columns(model: BaseLearner, features: Sequence[Attribute], classes: Classes) -> None:
     """Set the attributes that say what a model was trained on, which makes it count as fitted."""
-    target, taken = classes.attribute, {feature.name for feature in features}
-    while target.name in taken:  # New rows are matched by name.
-        target = replace(target, name=f"{target.name}_")
+    target = named_apart(classes.attribute, features)  # New rows are matched by name.
     model.features_, model.target_ = list(features), target
     model.order_ = classes.values if classes.has_order else None
     model.class_codes_ = np.argsort(classes.values)
@@ -348,7 +345,7 @@ def batch_predictions(
 ) -> Predictions:
     """Return what a fresh fit for each of a batch's tasks makes of its queries."""
     probabilities = _checked(model, model._predict_batch(batch), len(actual), len(labels))
-    if is_mode(requested_decision(model)):
+    if not has_chosen_decision(model):
         return Predictions(actual, model._decide(probabilities), probabilities, weights)
     cuts = batch.starts[1:-1]
     shares = map(shares_of, repeat(labels), np.split(batch.y, cuts), np.split(batch.weights, cuts))

@@ -26,7 +26,7 @@ _ROWS_PER_PERSON = 10
 
 def _task(X: Floats, y: Ints, n_labels: int = 0) -> Observations:
     schema = Schema.plain(int(y.max()) + 1, np.full(X.shape[1], n_labels))
-    return Observations.of_codes(X, y, np.ones(len(y)), schema)
+    return Observations.of_arrays(X, y, np.ones(len(y)), schema)
 
 
 def _ranks(random: Random) -> Ints:

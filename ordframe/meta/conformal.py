@@ -68,7 +68,7 @@ class ConformalClassifier(OrdinalLearner):
         check_whole("seed", self.seed, 0)
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
-        self._fit_rows(Observations.of_codes(X, y, weights, schema))
+        self._fit_rows(Observations.of_arrays(X, y, weights, schema))
 
     def _fit_rows(self, rows: Observations) -> None:
         learner, shares = as_learner(self.learner), rows.weights / rows.weights.max()

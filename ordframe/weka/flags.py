@@ -10,7 +10,7 @@ from ordframe.errors import UsageError
 
 Value = TypeVar("Value")
 
-_MOST_DECIMALS = 100
+MOST_DECIMALS = 100
 _WORD = re.compile(r'"((?:\\.|[^"\\])*)"|(\S+)', re.DOTALL)
 
 
@@ -69,7 +69,7 @@ class Flags:
         return self._converted(flag, _finite, "a number")
 
     def decimals(self, flag: str) -> int | None:
-        return self._converted(flag, _places, f"a whole number from 0 to {_MOST_DECIMALS}")
+        return self._converted(flag, _places, f"a whole number from 0 to {MOST_DECIMALS}")
 
     def nested(self) -> Self:
         """Take the flags that follow `--`."""
@@ -81,6 +81,13 @@ class Flags:
         for flag, advice in unsupported.items():
             if flag in self._words:
                 raise UsageError(f"{owner} {flag} is not supported. {advice}")
+
+    def only(self, owner: str, flag: str, supported: float, reason: str) -> None:
+        """Take a flag that Weka writes into its schemes, of which one value is supported."""
+        if (value := self.number(flag)) not in (None, supported):
+            raise UsageError(
+                f"{owner} {flag} {value:g} is not supported. {reason} Use {flag} {supported:g}."
+            )
 
     def refuse_repeats(self) -> None:
         """Stop if a flag that has been taken is there once more."""
@@ -124,25 +131,29 @@ def _finite(word: str) -> float:
 
 
 def _places(word: str) -> int:
-    if not 0 <= int(word) <= _MOST_DECIMALS:
+    if not 0 <= int(word) <= MOST_DECIMALS:
         raise ValueError(word)
     return int(word)
 
 
-def column_at(word: str, n_columns: int, flag: str) -> int:
-    """Return the position, from 0, of one column."""
+def column_at(word: str, n_columns: int, flag: str, kind: str = "columns") -> int:
+    """Return the position, from 0, of one column, or of one of another `kind` of thing."""
     number = {"first": "1", "last": str(n_columns)}.get(word.strip().lower(), word.strip())
     if not (number.isdecimal() and len(number) < 20 and 1 <= int(number) <= n_columns):
-        raise UsageError(
-            f"{flag} takes columns from 1 to {n_columns}, first or last, not {word!r}."
-        )
+        raise UsageError(f"{flag} takes {kind} from 1 to {n_columns}, first or last, not {word!r}.")
     return int(number) - 1
 
 
-def columns_in(ranges: str, n_columns: int, flag: str) -> list[int]:
-    """Return the positions in a list such as `1,3-last`, each once and in file order."""
-    columns: set[int] = set()
+def stretches_in(ranges: str, n_columns: int, flag: str, kind: str = "columns") -> list[range]:
+    """Return the positions in a list such as `1,last-3`, as they are written."""
+    stretches = []
     for stretch in ranges.split(","):
-        ends = [column_at(end, n_columns, flag) for end in stretch.split("-", 1)]
-        columns.update(range(min(ends), max(ends) + 1))
-    return sorted(columns)
+        ends = [column_at(end, n_columns, flag, kind) for end in stretch.split("-", 1)]
+        step = 1 if ends[0] <= ends[-1] else -1
+        stretches.append(range(ends[0], ends[-1] + step, step))
+    return stretches
+
+
+def columns_in(ranges: str, n_columns: int, flag: str, kind: str = "columns") -> list[int]:
+    """Return the positions in a list such as `1,3-last`, each once and in file order."""
+    return sorted(set().union(*stretches_in(ranges, n_columns, flag, kind)))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, Schema
+from ordframe.learner import has_chosen_decision
 from ordframe.ordinal import OrdinalLearner
 from ordframe.specs import as_learner
 
@@ -42,3 +43,9 @@ class Cascade(OrdinalLearner):
             probabilities[:, lower], unclaimed = unclaimed * claimed, unclaimed * passed_on
         probabilities[:, self.present_[-1]] = unclaimed
         return probabilities
+
+    def _decide(self, probabilities: Floats) -> Ints:
+        if has_chosen_decision(self):
+            return super()._decide(probabilities)
+        passed_on = probabilities[:, ::-1].cumsum(axis=1)[:, ::-1] - probabilities
+        return np.asarray((probabilities >= passed_on - 1e-12).argmax(axis=1))

@@ -21,7 +21,11 @@ def test_a_metric_keeps_the_contract(name):
     assert {outcome.status for outcome in result.checks.values()} == {"passed"}
 
 
-QUICKER = {"forest": "forest(n_estimators=2)", "boosting": "boosting(max_iter=2)"}
+QUICKER = {
+    "forest": "forest(n_estimators=2)",
+    "boosting": "boosting(max_iter=2)",
+    "weka-forest": "weka-forest(n_trees=2)",
+}
 
 
 @pytest.mark.parametrize("name", built_in(registry.learners) + built_in(registry.wrappers))

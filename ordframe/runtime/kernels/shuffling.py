@@ -14,8 +14,14 @@ def first_state(seed: int) -> int:
     return (int(seed) ^ _MULTIPLIER) & _STATE_MASK
 
 
+def next_integer(state: int) -> tuple[int, int]:
+    """Return any integer of 32 bits, and the next state."""
+    state = (_MULTIPLIER * state + 11) & _STATE_MASK
+    return ((state >> 16) ^ 2**31) - 2**31, state
+
+
 @lean_routine
-def _draw_below(bound: int, state: int) -> tuple[int, int]:
+def draw_below(bound: int, state: int) -> tuple[int, int]:
     while True:
         state = (_MULTIPLIER * state + 11) & _STATE_MASK
         bits = state >> 17
@@ -27,9 +33,15 @@ def _draw_below(bound: int, state: int) -> tuple[int, int]:
 
 
 @kernel
+def one_below(bound: int, state: int) -> int:
+    """Return a single draw, for Python, which cannot call a routine."""
+    return draw_below(bound, state)[0]
+
+
+@kernel
 def shuffle(rows: Ints, state: int) -> int:
     for last in range(len(rows) - 1, 0, -1):
-        other, state = _draw_below(last + 1, state)
+        other, state = draw_below(last + 1, state)
         rows[last], rows[other] = rows[other], rows[last]
     return state
 
