@@ -34,7 +34,9 @@ def verify(
     seed: Annotated[int, typer.Option(metavar="N", help="Decides which examples are drawn.")] = 0,
     kind: Annotated[
         str | None,
-        typer.Option(metavar="measure|learner|metric", help="For a name that two kinds have."),
+        typer.Option(
+            metavar="KIND", help="measure, learner, filter or metric, if two have the name."
+        ),
     ] = None,
     json: Json = False,
 ) -> None:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from ordframe import registry
+from ordframe.errors import counted
 from ordframe.parameters import format_value
 from ordframe.report.console import literal, say
 
@@ -92,13 +93,13 @@ _MARKS = {
 
 def show_verification(result: "Verification") -> None:
     """Print the checks, the traits, the failures and the verdict."""
-    say(
-        f"{result.name}: a {result.kind}, on {result.examples} examples, seed {result.seed}", "bold"
-    )
+    examples = counted(result.examples, "example")
+    say(f"{result.name}: a {result.kind}, on {examples}, seed {result.seed}", "bold")
     for outcome in result.checks.values():
         _show_line(outcome)
-    say()
-    say("Traits, which are no failure either way", "bold")
+    if result.traits:
+        say()
+        say("Traits, which are no failure either way", "bold")
     for outcome in result.traits.values():
         _show_line(outcome)
     first_to_see: dict[str, Outcome] = {}

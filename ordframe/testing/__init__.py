@@ -9,6 +9,7 @@ if not find_spec("hypothesis"):
     )
 
 from ordframe.testing.assertions import (
+    check_filter,
     check_learner,
     check_measure,
     check_metric,
@@ -28,6 +29,7 @@ from ordframe.testing.verification import Verification, verify
 __all__ = [
     "LearningTask",
     "Verification",
+    "check_filter",
     "check_learner",
     "check_measure",
     "check_metric",

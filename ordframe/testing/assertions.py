@@ -25,6 +25,12 @@ def check_learner(learner: Any, *, examples: int | None = None, seed: int = 0) -
     return _passed(verify(learner, kind="learner", examples=examples, seed=seed))
 
 
+def check_filter(filter: Any, *, examples: int | None = None, seed: int = 0) -> Verification:
+    """Raise `AssertionError` naming each rule that the filter breaks."""
+    __tracebackhide__ = True
+    return _passed(verify(filter, kind="filter", examples=examples, seed=seed))
+
+
 def check_metric(metric: Any, *, examples: int | None = None, seed: int = 0) -> Verification:
     """Raise `AssertionError` naming each rule that the metric breaks."""
     __tracebackhide__ = True

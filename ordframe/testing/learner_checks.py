@@ -348,5 +348,5 @@ def learner_suite(is_wrapper: bool) -> Suite:
         strategies={Stage.PLAIN: learning_tasks(extreme=False), Stage.EXTREME: learning_tasks()},
         landmarks=_LANDMARKS,
         n_examples=100,
-        typical_call=lambda learner: predict(learner, noisy_task(n_rows=20, width=2)),
+        typical_call=lambda learner: predict(learner, noisy_task(n_rows=45, width=2)),
     )

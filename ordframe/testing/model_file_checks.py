@@ -1,5 +1,6 @@
 """The rules for what a model file keeps of a fit."""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -44,9 +45,12 @@ def through_a_file(model: BaseLearner, *others: tuple[registry.Registry, type]) 
     own = [type(layer) for layer in layers(model) if not isinstance(layer, ScikitLearner)]
     classes = [(registry.learners, cls) for cls in own if not registry.wrappers.name_of(cls)]
     with TemporaryDirectory() as folder, ExitStack() as cleanup:
-        for number, (names, cls) in enumerate([*classes, *others]):
+        for names, cls in [*classes, *others]:
             if not names.name_of(cls):
-                names.register(name := f"being-verified-{number}", cls)
+                name = re.sub(r"^[^A-Za-z]*", "", cls.__name__) or "plugin"
+                while name in names.names():
+                    name += "_"
+                names.register(name, cls)
                 cleanup.callback(names.unregister, name)
         persistence.save(model, path := Path(folder, "verified.model"))
         try:

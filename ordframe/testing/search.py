@@ -21,6 +21,7 @@ from hypothesis.errors import Flaky, NoSuchExample
 from hypothesis.strategies import SearchStrategy
 
 from ordframe.errors import PLUGIN_FAULTS, one_line
+from ordframe.runtime.threads import library_threads
 from ordframe.testing.check import Case, Check, Demand, Inconclusive, Violation
 
 Plugin = TypeVar("Plugin")
@@ -169,5 +170,11 @@ def _observe(check: Check, plugin: object, case: Case) -> str | Inconclusive | N
 def _within(seconds: float, work: Callable[[], Any]) -> Any:
     # A solver stuck in C cannot be interrupted, and only a daemon thread lets Python exit past it.
     answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=lambda: answers.put(work()), daemon=True).start()
+
+    def answer() -> None:
+        with library_threads(only="openmp"):  # Its limit holds for one thread.
+            result = work()
+        answers.put(result)
+
+    threading.Thread(target=answer, daemon=True).start()
     return answers.get(timeout=seconds)

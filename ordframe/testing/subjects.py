@@ -10,14 +10,16 @@ from typing import Any
 
 from ordframe import registry
 from ordframe.errors import PLUGIN_FAULTS, UsageError, one_line, unknown_name
+from ordframe.filter import Filter
 from ordframe.lsm import LSM
 from ordframe.metric import Metric
 from ordframe.parameters import parse_call, split_outside_brackets
 
-_BASES = {"measure": "LSM", "learner": "BaseLearner", "metric": "Metric"}
+_BASES = {"measure": "LSM", "learner": "BaseLearner", "filter": "Filter", "metric": "Metric"}
 _REGISTRIES = {
     "measure": [registry.measures],
     "learner": [registry.learners, registry.wrappers],
+    "filter": [registry.filters],
     "metric": [registry.metrics],
 }
 KINDS = tuple(_BASES)
@@ -42,6 +44,8 @@ def load(subject: Any, kind: str | None = None) -> Any:
         raise UsageError(f"{type(subject).__name__} must be a subclass of {bases}.")
     if found == "measure" and subject.features not in ("numeric", "nominal"):
         raise unknown_name("kind of features", subject.features, ["numeric", "nominal"])
+    if found == "filter":
+        subject._check_params()
     if found != "learner":
         return subject
     from ordframe.learner import check_all_params  # Slow to import, and measures do without it.
@@ -52,7 +56,7 @@ def load(subject: Any, kind: str | None = None) -> Any:
 
 
 def _kind_of(subject: Any) -> str | None:
-    for kind, base in {"measure": LSM, "metric": Metric}.items():
+    for kind, base in {"measure": LSM, "filter": Filter, "metric": Metric}.items():
         if isinstance(subject, base):
             return kind
     return "learner" if hasattr(subject, "fit") else None

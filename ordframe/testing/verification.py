@@ -11,8 +11,10 @@ from typing import Any
 
 from ordframe import registry
 from ordframe.errors import PLUGIN_FAULTS, UsageError
+from ordframe.filter import Filter
 from ordframe.lsm import LSM
 from ordframe.metric import Metric
+from ordframe.runtime.threads import library_threads
 from ordframe.testing import reproduction
 from ordframe.testing.check import Check, Demand, Inconclusive, Stage, Suite
 from ordframe.testing.measure_checks import measure_suite
@@ -139,6 +141,10 @@ def suite_for(plugin: Any) -> Suite:
     if isinstance(plugin, LSM):
         return measure_suite(plugin.features)
     # The others import scikit-learn, which takes longer than verifying a measure.
+    if isinstance(plugin, Filter):
+        from ordframe.testing.filter_checks import filter_suite
+
+        return filter_suite()
     if isinstance(plugin, Metric):
         from ordframe.testing.metric_checks import metric_suite
 
@@ -158,7 +164,7 @@ def name_of(subject: Any) -> str:
 def _affordable_examples(plugin: Any, suite: Suite) -> int:
     def seconds() -> float:
         start = time.thread_time()
-        with suppress(*PLUGIN_FAULTS):  # A check will report it.
+        with suppress(*PLUGIN_FAULTS), library_threads():  # A check will report it.
             suite.typical_call(unused_copy(plugin))
         return time.thread_time() - start
 
@@ -203,7 +209,8 @@ class _Run:
 
     def _judge(self, search: Hunt, check: Check) -> Outcome:
         try:
-            found = search.run(check)
+            with library_threads():  # On such small data, more threads only wait for each other.
+                found = search.run(check)
         except Inconclusive as reason:
             return Outcome(check, "skipped", str(reason))
         if check.demand is Demand.TRAIT:

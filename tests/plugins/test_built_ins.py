@@ -3,7 +3,7 @@
 import pytest
 
 from ordframe import registry
-from ordframe.testing import check_learner, check_metric, parametrize_with_checks
+from ordframe.testing import check_filter, check_learner, check_metric, parametrize_with_checks
 
 
 def built_in(kind):
@@ -32,3 +32,21 @@ QUICKER = {
 def test_a_model_keeps_the_contract(name):
     result = check_learner(QUICKER.get(name, name), examples=4)
     assert {outcome.status for outcome in result.checks.values()} == {"passed"}
+
+
+OPTIONS = {
+    "merge-many-values": "(column=x3, labels=[a, b])",
+    "remove": "(columns=x0)",
+    "remove-with-values": "(column=x0, below=0)",
+    "reorder": "(columns=x1)",
+    "select": "(columns=x0)",
+    "swap-values": "(column=x3, first=a, second=b)",
+}
+
+
+@pytest.mark.parametrize("name", built_in(registry.filters))
+def test_a_filter_keeps_the_contract(name):
+    result = check_filter(name + OPTIONS.get(name, ""), examples=4)
+    unjudged = [name for name, outcome in result.checks.items() if outcome.status != "passed"]
+    # Within a model there is no free text to work on.
+    assert unjudged == (["model file"] if name == "string-to-nominal" else [])
