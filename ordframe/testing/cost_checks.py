@@ -70,9 +70,9 @@ def largest_affordable(
 
 
 def _seconds(measure: LSM, classes: list[Floats]) -> float:
-    start = time.thread_time()  # Unlike the clock on the wall, this ignores a busy machine.
+    start = time.process_time()  # Unlike the clock on the wall, this ignores a busy machine.
     measure.matrix(classes)
-    return time.thread_time() - start
+    return time.process_time() - start
 
 
 def _megabytes(measure: LSM, classes: list[Floats]) -> float:

@@ -44,7 +44,7 @@ from ordframe.testing.fitting import (
 from ordframe.testing.landmarks import easy_task, noisy_task
 from ordframe.testing.model_file_checks import declares_kept_rows, survives_a_model_file
 from ordframe.testing.strategies import LearningTask, learning_tasks
-from ordframe.testing.wrapper_checks import serves_its_learner, takes_any_learner
+from ordframe.testing.wrapper_checks import keeps_rows_whole, serves_its_learner, takes_any_learner
 
 
 def gives_probabilities(learner: BaseLearner, task: LearningTask) -> None:
@@ -120,8 +120,14 @@ def predicting_changes_nothing(learner: BaseLearner, task: LearningTask) -> None
 
 def fits_are_independent(learner: BaseLearner, task: LearningTask) -> None:
     other = replace(task, X=np.where(task.n_labels, task.X, 1 - task.X), y=task.y[::-1])
+    wider = replace(
+        other,
+        X=np.tile(other.X, 2),
+        n_labels=np.tile(task.n_labels, 2),
+        n_classes=task.n_classes + 1,
+    )
 
-    def refitted() -> Floats:
+    def refitted(other: LearningTask) -> Floats:
         template = deepcopy(learner)  # As in a wrapper, the fits are shallow copies of this.
         with presuming():
             earlier = template._fitted(*other.for_fit())
@@ -129,7 +135,9 @@ def fits_are_independent(learner: BaseLearner, task: LearningTask) -> None:
         template._fitted(*other.for_fit())
         return model._predict_proba(task.queries.copy())
 
-    require_same("Fitting other rows before and after", lambda: predict(learner, task), refitted)
+    for action, earlier in {"other rows": other, "more columns and classes": wider}.items():
+        plain, altered = partial(predict, learner, task), partial(refitted, earlier)
+        require_same(f"Fitting {action} before and after", plain, altered)
 
 
 def survives_cloning(learner: BaseLearner, task: LearningTask) -> None:
@@ -148,6 +156,13 @@ def _require_settable(learner: BaseLearner, task: LearningTask, name: str, value
         if snapshot(vars(reset)) != snapshot(vars(learner)):
             action = f"Giving {name} to set_params, and not to the constructor,"
             require_same(action, lambda: predict(learner, task), lambda: predict(reset, task))
+
+
+def returns_itself(learner: BaseLearner, task: LearningTask) -> None:
+    with presuming():
+        returned = learner.fit(task.X.copy(), task.y.copy())
+    if returned is not learner:
+        raise Violation(f"fit returned {returned!r}.")
 
 
 def survives_pickling(learner: BaseLearner, task: LearningTask) -> None:
@@ -276,6 +291,14 @@ _CHECKS = [
     ),
     Check("pickling", "A pickled model predicts the same.", survives_pickling, as_drawn),
     Check(
+        "fit returns self",
+        "As in scikit-learn, fit returns the learner itself.",
+        returns_itself,
+        as_drawn,
+        Stage.OWN,
+        examples=[_EASY[1]],
+    ),
+    Check(
         "model file",
         "A model that is saved and loaded predicts the same.",
         survives_a_model_file,
@@ -327,6 +350,14 @@ _WRAPPER_CHECKS = [
         serves_its_learner,
         as_drawn,
         Stage.PLAIN,
+    ),
+    Check(
+        "whole rows",
+        "The rows that its learner gets keep their classes and weights.",
+        keeps_rows_whole,
+        as_drawn,
+        Stage.OWN,
+        examples=[_ORDINARY],
     ),
     Check(
         "takes any learner",

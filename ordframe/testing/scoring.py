@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import wraps
 from numbers import Real
 from typing import Any
@@ -15,7 +16,7 @@ from ordframe.lsm import LSM, differ
 from ordframe.testing.check import Inconclusive, Violation, brief, presuming
 from ordframe.testing.landmarks import noisy_classes
 
-_FAR_FROM_ZERO = 500
+_FAR_FROM_ZERO = 100
 
 
 class FarRounding(Inconclusive):
@@ -72,12 +73,17 @@ def excusing_offsets(test: Callable[..., None]) -> Callable[..., None]:
         try:
             test(measure, *classes)
         except Violation as violation:
-            if measure.features != "numeric" or np.abs(np.vstack(classes)).max() < _FAR_FROM_ZERO:
-                raise
-            try:
-                test(measure, *map(SCALES[DEFAULT_SCALE](classes), classes))
-            except Violation:
-                raise violation from None
-            raise FarRounding(str(violation)) from None
+            if measure.features == "numeric" and _are_far_from_zero(classes):
+                # Classes may also lie so far from each other that their spread is lost in rounding.
+                for nearer in classes, [rows - rows[0] for rows in classes]:
+                    with suppress(Violation):
+                        test(measure, *map(SCALES[DEFAULT_SCALE](nearer), nearer))
+                        raise FarRounding(str(violation)) from None
+            raise
 
     return lenient
+
+
+def _are_far_from_zero(classes: Sequence[Floats]) -> bool:
+    spread = max(np.ptp(rows, axis=0).max() for rows in classes)
+    return bool(np.abs(np.vstack(classes)).max() >= _FAR_FROM_ZERO * min(spread or 1, 1))

@@ -163,16 +163,21 @@ def name_of(subject: Any) -> str:
 
 def _affordable_examples(plugin: Any, suite: Suite) -> int:
     def seconds() -> float:
-        start = time.thread_time()
+        start = time.process_time()
         with suppress(*PLUGIN_FAULTS), library_threads():  # A check will report it.
             suite.typical_call(unused_copy(plugin))
-        return time.thread_time() - start
+        return time.process_time() - start
 
     cost = _CALLS_PER_EXAMPLE * min(seconds(), seconds())  # The first call may import or compile.
     examples = suite.n_examples
     while examples * cost > _SECONDS_FOR_DRAWN_EXAMPLES and examples > _LEAST_EXAMPLES:
         examples = max(examples // 2, _LEAST_EXAMPLES)
     return examples
+
+
+def _on_own_examples(search: Hunt, check: Check) -> Hunt:
+    # One of these may be hundreds of calls.
+    return replace(search, landmarks=check.examples, patience=60 + (search.patience or 0))
 
 
 class _Run:
@@ -198,9 +203,9 @@ class _Run:
             self._n_done += 1
             if (earlier := self.outcomes[check.name].status) == "no":
                 continue
-            own = replace(search, landmarks=check.examples) if stage is Stage.OWN else search
+            hunt = _on_own_examples(search, check) if stage is Stage.OWN else search
             try:
-                outcome = self._judge(own, check)
+                outcome = self._judge(hunt, check)
             except Stalled as stalled:
                 self.stall = self._shown(check, "stalled", stalled.counterexample)
                 return

@@ -11,8 +11,10 @@ from ordframe.arrays import Floats, Ints, Schema
 from ordframe.errors import UsageError, one_line
 from ordframe.learner import BaseLearner
 from ordframe.testing.check import Inconclusive, Violation, brief, presuming
-from ordframe.testing.fitting import answers, predict, trained
+from ordframe.testing.fitting import answers, trained
 from ordframe.testing.strategies import LearningTask
+
+_TOO_MANY_FOR_CHANCE = 20
 
 
 class Inspector(BaseLearner):
@@ -47,9 +49,41 @@ def _flaws(X: Floats, y: Ints, weights: Floats, schema: Schema) -> Iterator[str]
         yield f"the value {X[cell]:g} in a column that the schema calls nominal"
 
 
+class RowInspector(Inspector):
+    """Also objects to getting this task's rows without their own classes and weights."""
+
+    def __init__(self, task: LearningTask) -> None:
+        self.task = task
+
+    def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
+        super()._fit(X, y, weights, schema)
+        task, places = self.task, {row.tobytes(): at for at, row in enumerate(self.task.X)}
+        sources = np.array([places.get(row.tobytes(), -1) for row in X])
+        if (sources < 0).any():
+            return
+        if np.array_equal(np.sort(sources), range(len(task.y))) and np.ptp(weights) == 0:
+            raise Violation(f"Its learner got the weights {brief(weights)} for weighted rows.")
+        for name, given, own in ("classes", y, task.y), ("weights", weights, task.weights):
+            stood_still = len(given) >= _TOO_MANY_FOR_CHANCE and np.array_equal(
+                given, own[: len(given)]
+            )
+            if stood_still and not np.array_equal(given, own[sources]):
+                raise Violation(f"It reordered its learner's rows, but not their {name}.")
+
+
 def serves_its_learner(learner: BaseLearner, task: LearningTask) -> None:
+    _inspect(_around(learner, inner := Inspector()), task)
+    if hasattr(inner, "shares_"):
+        raise Violation("It fitted its learner in place, where all fits share it. Call _fitted.")
+
+
+def keeps_rows_whole(learner: BaseLearner, task: LearningTask) -> None:
+    _inspect(_around(learner, RowInspector(task)), task)
+
+
+def _inspect(wrapper: BaseLearner, task: LearningTask) -> None:
     try:
-        predict(_around(learner, Inspector()), task)
+        wrapper._fitted(*task.for_fit())._predict_proba(task.queries.copy())
     except Violation:
         raise
     except Exception as fault:  # It may need a particular learner, or another check reports this.

@@ -230,6 +230,32 @@ class ScalesNominalCodes(Wrapper):
         return super()._predict_proba(X / 2)
 
 
+class DropsTheWeights(Wrapper):
+    def _fit(self, X, y, weights, schema):
+        super()._fit(X, y, np.ones(len(y)), schema)
+
+
+class FitsItsLearnerInPlace(Wrapper):
+    def _fit(self, X, y, weights, schema):
+        self.model_ = as_learner(self.learner)
+        self.model_._fit(X, y, weights, schema)
+
+
+class LeavesTheWeightsBehind(Wrapper):
+    def _fit(self, X, y, weights, schema):
+        super()._fit(X[::-1].copy(), y[::-1].copy(), weights, schema)
+
+
+class KeepsItsFirstClasses(Shares):
+    def _fit(self, X, y, weights, schema):
+        super()._fit(X, y, weights, vars(self).setdefault("schema_", schema))
+
+
+class ReturnsNothing(Shares):
+    def fit(self, X, y, sample_weight=None):
+        super().fit(X, y, sample_weight)
+
+
 class TakesOnlySpecs(Wrapper):
     def _fit(self, X, y, weights, schema):
         self.model_ = of.model(self.learner.strip())._fitted(X, y, weights, schema)
@@ -267,6 +293,11 @@ class TakesOnlySpecs(Wrapper):
         (SharesTheClasses, {"batched equals looped"}),
         (PassesZeroWeights, {"serves its learner"}),
         (ScalesNominalCodes, {"serves its learner"}),
+        (DropsTheWeights, {"whole rows"}),
+        (LeavesTheWeightsBehind, {"whole rows"}),
+        (FitsItsLearnerInPlace, {"serves its learner"}),
+        (KeepsItsFirstClasses, {"independent fits"}),
+        (ReturnsNothing, {"fit returns self"}),
         (TakesOnlySpecs, {"takes any learner"}),
     ],
 )
