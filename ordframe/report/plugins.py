@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from ordframe import registry
+from ordframe.errors import counted
 from ordframe.parameters import format_value
 from ordframe.report.console import literal, say
 
@@ -92,19 +93,26 @@ _MARKS = {
 
 def show_verification(result: "Verification") -> None:
     """Print the checks, the traits, the failures and the verdict."""
-    say(
-        f"{result.name}: a {result.kind}, on {result.examples} examples, seed {result.seed}", "bold"
-    )
+    examples = counted(result.examples, "example")
+    say(f"{result.name}: a {result.kind}, on {examples}, seed {result.seed}", "bold")
     for outcome in result.checks.values():
         _show_line(outcome)
-    say()
-    say("Traits, which are no failure either way", "bold")
+    if result.traits:
+        say()
+        say("Traits, which are no failure either way", "bold")
     for outcome in result.traits.values():
         _show_line(outcome)
+    first_to_see: dict[str, Outcome] = {}
     for failure in result.failures:
-        _show_example(f"{failure.check.name}: {failure.check.rule}", "bold red", failure)
+        heading = f"{failure.check.name}: {failure.check.rule}"
+        if (first := first_to_see.setdefault(failure.observed, failure)) is failure:
+            _show_example(heading, "bold red", failure)
+        else:
+            say()
+            say(heading, "bold red")
+            say(f"It fails in the same way as {first.check.name!r}.")
     if result.stall:
-        _show_example("Warning: it stalls on extreme values.", "bold yellow", result.stall)
+        _show_example("Warning: it stalls on large or extreme data.", "bold yellow", result.stall)
     say()
     if result.passed:
         say("No check failed.", "bold green")
@@ -116,6 +124,8 @@ def _show_line(outcome: "Outcome") -> None:
     mark, style = _MARKS[outcome.status]
     reason = f" ({outcome.observed})" if outcome.status == "skipped" else ""
     say(f"  {mark:<8}{outcome.check.name}{reason}", style)
+    if outcome.status == "no":
+        say(f"{'':10}{outcome.observed}", "dim")
 
 
 def _show_example(heading: str, style: str, outcome: "Outcome") -> None:
@@ -124,7 +134,8 @@ def _show_example(heading: str, style: str, outcome: "Outcome") -> None:
     say("Counterexample:")
     for line in outcome.assignments:
         say(f"  {line}")
-    say(outcome.observed)
+    for line in outcome.observed.splitlines():
+        say(line)
     say("To reproduce it, paste this into Python:")
     say()
     for line in outcome.code.splitlines():
