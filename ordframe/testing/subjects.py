@@ -1,19 +1,16 @@
 """Find the plugin that a name, a spec or "file.py:Class" stands for."""
 
-import re
-import sys
 from inspect import isclass
-from itertools import chain, count, takewhile
-from pathlib import Path
-from types import ModuleType
+from itertools import chain
 from typing import Any
 
 from ordframe import registry
-from ordframe.errors import PLUGIN_FAULTS, UsageError, one_line, unknown_name
+from ordframe.errors import UsageError, unknown_name
 from ordframe.filter import Filter
 from ordframe.lsm import LSM
 from ordframe.metric import Metric
-from ordframe.parameters import parse_call, split_outside_brackets
+from ordframe.parameters import layers_in, parse_call
+from ordframe.runtime.source_files import IN_FILE, class_in
 
 _BASES = {"measure": "LSM", "learner": "BaseLearner", "filter": "Filter", "metric": "Metric"}
 _REGISTRIES = {
@@ -23,8 +20,6 @@ _REGISTRIES = {
     "metric": [registry.metrics],
 }
 KINDS = tuple(_BASES)
-
-_IN_FILE = re.compile(r"(?P<path>.+?\.py)(?:::?(?P<call>.*))?")
 
 
 def load(subject: Any, kind: str | None = None) -> Any:
@@ -63,10 +58,14 @@ def _kind_of(subject: Any) -> str | None:
 
 
 def _from_text(text: str, kind: str | None) -> Any:
-    if in_file := _IN_FILE.fullmatch(text):
-        return _from_file(Path(in_file["path"]).expanduser(), in_file["call"])
-    calls = split_outside_brackets(text, ":")
-    name = parse_call(calls[0])[0]
+    if text.endswith(".py"):
+        return _from_class(class_in(text, None), {})
+    calls = layers_in(text)
+    name, arguments = parse_call(calls[0])
+    if in_file := IN_FILE.fullmatch(name):
+        if len(calls) > 1:
+            return _as_learner(text)
+        return _from_class(class_in(in_file["path"], in_file["name"]), arguments)
     names = {
         each: [name for source in _REGISTRIES[each] for name in source.names()]
         for each in ([kind] if kind else KINDS)
@@ -88,40 +87,7 @@ def _as_learner(spec: Any) -> Any:
     return as_learner(spec)
 
 
-def _from_file(path: Path, call: str | None) -> Any:
-    module = _import_file(path)
-    classes = {name: value for name, value in vars(module).items() if isclass(value)}
-    own = [name for name, cls in classes.items() if cls.__module__ == module.__name__]
-    if not own and not call:
-        raise UsageError(f"{path} defines no class. Write a subclass of LSM or BaseLearner in it.")
-    if not call and len(own) > 1:
-        raise UsageError(f"Name a class, as in {path}:{own[0]}. Choose from: {', '.join(own)}.")
-    name, arguments = parse_call(call or own[0])
-    if name not in classes:
-        raise unknown_name("class", name, own)
-    return _from_class(classes[name], arguments)
-
-
 def _from_class(cls: type, arguments: dict[str, Any]) -> Any:
     if missing := sorted(getattr(cls, "__abstractmethods__", ())):
         raise UsageError(f"{cls.__name__} must define {' and '.join(missing)}.")
     return registry.instantiate(cls, cls.__name__, arguments)
-
-
-def _import_file(path: Path) -> ModuleType:
-    if not path.is_file():
-        raise UsageError(f"There is no file {path}. Check the path.")
-    # A name of its own, so that a file called random.py displaces no module.
-    name = next(name for n in count() if (name := f"_{path.stem}_{n}") not in sys.modules)
-    sys.modules[name] = module = ModuleType(name)
-    module.__file__ = str(path.resolve())
-    # It may import its neighbours, and the package that it lies in.
-    folders = path.resolve().parents
-    packages = list(takewhile(lambda folder: (folder / "__init__.py").is_file(), folders))
-    module.__package__ = ".".join(folder.name for folder in reversed(packages))
-    sys.path += [str(folders[0]), str(folders[len(packages)])]
-    try:
-        exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
-    except PLUGIN_FAULTS as fault:
-        raise UsageError(f"{path} failed to load ({one_line(fault)}).") from fault
-    return module
