@@ -55,6 +55,8 @@ class BaseLearner(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     """Whether the results depend on the order of the classes."""
     keeps_rows: ClassVar[bool] = False
     """Whether a fitted model holds its training rows, as a neighbour model must."""
+    releases_gil: ClassVar[bool] = False
+    """Whether a fit is mostly compiled code that lets other threads run, and so other folds."""
     state_version: ClassVar[int] = 1
     """Raise it whenever `_get_state` changes what it returns."""
 

@@ -14,7 +14,8 @@ _LEARNERS = ("stump", "naive-bayes", "reptree")
 _WRAPPERS = ("one-vs-all", "frank-hall", "local")
 # With two classes, one-vs-all and Frank-Hall would only fit the plain learner again.
 _BINARY_WRAPPERS = ("lwl",)
-_SLOW_MODELS = ("auto", "forest", "boosting")
+_STOPPABLE = ("forest", "boosting")
+_SLOW_MODELS = ("auto", *_STOPPABLE)
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Candidates:
     models: dict[str, Any]
     learners: list[str]
     """Those that also appear under each wrapper."""
+    stoppable: list[str]
+    """The slow ones that the user did not ask for."""
 
     @classmethod
     def of(
@@ -50,7 +53,9 @@ class Candidates:
         }
         slow = [name for name in _SLOW_MODELS if name not in left_out]
         whole = _checked([*LOGISTIC_PAIR, *slow, *models])
-        return cls(_checked([BASELINE]) | plain | wrapped | whole, list(plain))
+        asked = {*plain, *map(specs.describe, models)}
+        stoppable = [name for name in _STOPPABLE if name not in asked]
+        return cls(_checked([BASELINE]) | plain | wrapped | whole, list(plain), stoppable)
 
 
 def _checked(given: Sequence[Any]) -> dict[str, Any]:

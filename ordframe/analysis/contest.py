@@ -16,7 +16,7 @@ from ordframe.data import Dataset
 from ordframe.data.classes import DETECT, detects
 from ordframe.detection import Detection
 from ordframe.evaluation.aims import Aim
-from ordframe.evaluation.comparison import Comparison
+from ordframe.evaluation.comparison import Comparison, continued
 from ordframe.evaluation.experiment import compare
 from ordframe.evaluation.significance import TTest
 from ordframe.evaluation.study import Study
@@ -79,7 +79,7 @@ class Contest:
         return max(self.settings.runs, effort.affordable_test_runs(self.data))
 
     def compare_all(self, progress: Progress | None) -> Comparison:
-        return self._compare(self.candidates.models, self.settings.runs, progress)
+        return self._compare(self.candidates.models, 0, self.settings.runs, progress)
 
     def ranking(self, table: Comparison) -> list[Standing]:
         """Return the models that did not fail, best first. In a tie the simpler one leads."""
@@ -110,22 +110,25 @@ class Contest:
         trials = [*map(forms, self.candidates.learners), LOGISTIC_PAIR]
         if self.test_runs > table.runs:
             names = [name for trial in trials for name in trial]
-            table = self._compare(names, self.test_runs, progress)
+            table = continued(table, self._compare(names, table.runs, self.test_runs, progress))
         metrics = [self.settings.metric, "accuracy", *(["mae"] if self.ordering.has_ranks else [])]
         if self.aim.decision not in ("mode", "median"):  # The models no longer aim to be right.
             metrics = [self.settings.metric]
         return order_tests(table, trials, metrics)
 
-    def _compare(self, names: Iterable[str], runs: int, progress: Progress | None) -> Comparison:
+    def _compare(
+        self, names: Iterable[str], first_run: int, stop: int, progress: Progress | None
+    ) -> Comparison:
         return compare(
             {name: self.candidates.models[name] for name in names},
             [self.data],
-            runs,
+            stop - first_run,
             self.folds,
-            self.settings.seed,
+            self.settings.seed + first_run,
             order=self.ordering.for_models,
             metric=self.aim.metric,
             costs=self.aim.costs,
+            stoppable=self.candidates.stoppable if effort.is_worth_stopping(self.data) else (),
             progress=progress,
         )
 

@@ -9,9 +9,10 @@ _FOLDS = 10
 _MOST_ROWS = 50_000
 _FEWEST_ROWS = 500
 _MOST_TEST_RUNS = 10
-# In the units of `_work_per_row`: about a minute of ranking, and seconds of testing.
+_ROWS_WORTH_STOPPING = 1000
+# In the units of `_work_per_row`: about a minute of ranking, and a second of testing.
 _RANKING_WORK = 10_000_000
-_TESTING_WORK = 4_000_000
+_TESTING_WORK = 700_000
 # Each of boosting's trees scans every column's bins, so a smaller sample would not help.
 _MOST_WORK_PER_ROW_FOR_BOOSTING = 10_000
 
@@ -37,6 +38,11 @@ def affordable_test_runs(data: Dataset) -> int:
 def unaffordable_models(data: Dataset) -> list[str]:
     """Return the usual models that would take longer than all the others together."""
     return ["boosting"] if _work_per_row(data) > _MOST_WORK_PER_ROW_FOR_BOOSTING else []
+
+
+def is_worth_stopping(data: Dataset) -> bool:
+    """Return whether slow models take long enough for the hopeless ones to be stopped early."""
+    return len(data) >= _ROWS_WORTH_STOPPING
 
 
 def usable_rows(data: Dataset) -> Ints:

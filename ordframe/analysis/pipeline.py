@@ -19,8 +19,9 @@ from ordframe.data.attribute import group_advice
 from ordframe.data.classes import detects
 from ordframe.data.observations import Observations
 from ordframe.detection import Detection, detect
-from ordframe.errors import DataError, excerpt
+from ordframe.errors import DataError, counted, excerpt
 from ordframe.evaluation.aims import Aim
+from ordframe.evaluation.comparison import Comparison
 from ordframe.evaluation.folds import Dealer
 from ordframe.evaluation.plugin import find_metric
 from ordframe.evaluation.study import load
@@ -169,7 +170,7 @@ class Analyst:
             test_runs=contest.test_runs,
             comparison=table,
             settings=self.settings,
-            notes=self._notes(found),
+            notes=[*self._notes(found), *_stopping_notes(table)],
             explain_best=self._explainer(contest, ranking[0].name),
         )
 
@@ -200,6 +201,14 @@ class Analyst:
         ordering = Ordering.of(self.data, found, self.settings.order)
         folds = self.dealer.given or self.settings.folds
         return Contest(self.sample, self.candidates, ordering, self.settings, folds, self.aim)
+
+
+def _stopping_notes(table: Comparison) -> list[str]:
+    return [
+        f"{name} was stopped after {counted(n_folds, 'fold')}, in which it clearly trailed the "
+        f"best model. --model {name} runs it in full."
+        for (_, name), n_folds in table.stopped.items()
+    ]
 
 
 def _count_classes(data: Dataset) -> int:

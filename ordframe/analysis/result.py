@@ -130,6 +130,11 @@ class Analysis(Survey, Displayable):
         return self.ranking[0]
 
     @property
+    def stopped(self) -> list[str]:
+        """The slow models that are not in `ranking`, since they clearly trailed from the start."""
+        return [name for _, name in self.comparison.stopped]
+
+    @property
     def beats_guessing(self) -> bool:
         """Whether the best model is significantly better than guessing the commonest class."""
         # It was picked on these very folds, so the level is shared among all the models.
@@ -178,6 +183,7 @@ class Analysis(Survey, Displayable):
             "beats_guessing": self.beats_guessing,
             "order_helped": self.order_helped,
             "ranking": [asdict(standing) for standing in self.ranking],
+            "stopped": self.stopped,
             "order_tests": [asdict(test) for test in self.order_tests],
             "test_runs": self.test_runs,
             "confusion": self.confusion.tolist(),

@@ -65,6 +65,7 @@ def analyze(
     data = options.load(file)
 
     from ordframe.analysis.pipeline import Analyst
+    from ordframe.analysis.warming import compiling_ahead
     from ordframe.report import analysis as report
     from ordframe.report import console
 
@@ -76,7 +77,7 @@ def analyze(
     )
     # A closed pipe ends the command at its output, so files must be written before that.
     is_prompt = not json and (console.stdout.is_terminal or not (html or plot))
-    with console.progress_bar("Looking for an order") as progress:
+    with console.progress_bar("Looking for an order") as progress, compiling_ahead():
         survey = analyst.survey(progress)
     if is_prompt:
         report.show_survey(survey)

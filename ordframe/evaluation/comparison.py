@@ -49,6 +49,8 @@ class Comparison(Displayable):
     results: Mapping[tuple[str, str], FoldScores]
     """By data set and model, for the pairs that did not fail."""
     failures: tuple[Failure, ...]
+    stopped: Mapping[tuple[str, str], int]
+    """By data set and model, after how many folds a model was stopped. It then has no scores."""
     costs: tuple[Floats | None, ...]
     """For each data set, the matrix behind the metric `cost`."""
     notes: tuple[str, ...] = ()
@@ -222,6 +224,27 @@ def _tabulated(table: Comparison, name: str, *, by_run: bool) -> Floats:
             )
     scores.flags.writeable = False
     return scores
+
+
+def continued(earlier: Comparison, later: Comparison) -> Comparison:
+    """Return all the runs of some models, given their first runs and those with the next seeds."""
+    results = {
+        key: FoldScores.joined([earlier.results[key], scores])
+        for key, scores in later.results.items()
+        if key in earlier.results
+    }
+    designs = tuple(
+        replace(first, sizes=np.concatenate([first.sizes, second.sizes]))
+        for first, second in zip(earlier.designs, later.designs, strict=True)
+    )
+    return replace(
+        later,
+        runs=earlier.runs + later.runs,
+        seed=earlier.seed,
+        designs=designs,
+        results=results,
+        failures=(*earlier.failures, *later.failures),
+    )
 
 
 def check_level(name: str, level: float) -> None:

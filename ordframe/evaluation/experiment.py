@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from ordframe.evaluation.fold_scores import Design, FoldScores
 from ordframe.evaluation.folds import Dealer
 from ordframe.evaluation.jobs import Fault, Job, run_jobs
 from ordframe.evaluation.plugin import BUILT_IN, find_metric
+from ordframe.evaluation.racing import is_hopeless
 from ordframe.evaluation.study import Entrant, Study, build, load
 from ordframe.learner import BaseLearner
 from ordframe.metric import ConfusionMetric, Metric, Predictions
@@ -42,6 +43,7 @@ def compare(
     metric: str | None = None,
     costs: Any = None,
     metrics: Sequence[str] = (),
+    stoppable: Collection[str] = (),
     cache: FilePath | None = None,
     scheduler: str | None = None,
     progress: Callable[[int, int], None] | None = None,
@@ -52,6 +54,9 @@ def compare(
     dictionary from names of your choice. `folds`, `order` and `costs` are as for `cross_validate`;
     "all" or a splitter makes one run. Models without a decision of their own use the one that suits
     `metric`. Every built-in metric is available afterwards; name a plugin's in `metrics`.
+
+    `stoppable` names slow models. One of them is `stopped` if its first folds clearly trail those
+    of a model that is listed before it.
 
     Finished runs are kept in the folder `cache`, and are reused while the data, the model and
     their code stay the same. `scheduler` is the address of a Dask scheduler. A model that fails on
@@ -73,7 +78,9 @@ def compare(
     measured = _measured(asked, has_order=any(study.reported.has_order for study in studies))
     seeds = range(seed, seed + runs)
     saved = None if cache is None else Cache(cache, dealers, measured)
-    ledger = _Ledger(seeds, n_folds, len(studies) * len(learners) * runs, saved, progress)
+    ledger = _Ledger(
+        seeds, n_folds, len(studies) * len(learners) * runs, saved, progress, stoppable
+    )
     work = []
     for study in studies:
         aimed = {name: study.model_for(spec, order) for name, spec in specs.items()}
@@ -110,10 +117,13 @@ class _Ledger:
         n_runs: int,
         cache: Cache | None,
         progress: Callable[[int, int], None] | None,
+        stoppable: Collection[str],
     ) -> None:
         self.seeds, self.n_folds, self.n_runs, self.n_reused = seeds, n_folds, n_runs, 0
         self.finished: dict[tuple[str, str], dict[int, FoldScores]] = defaultdict(dict)
         self.failures: dict[tuple[str, str], str] = {}
+        self.stopped: dict[tuple[str, str], int] = {}
+        self._stoppable = stoppable
         self._parts: dict[tuple[str, str, int], list[_Part]] = defaultdict(list)
         self._journals: dict[tuple[str, str], Journal] = {}
         self._cache, self._progress, self._n_settled = cache, progress, 0
@@ -146,17 +156,32 @@ class _Ledger:
         journals = (self._journals.get((study.rows.name, name)) for name in names)
         return {journal.code for journal in journals if journal}
 
-    def record(self, study: Study, job: Job, name: str, outcome: _Part | Fault) -> None:
-        """Take the scores of a run's next few folds, or the fault that ended it."""
+    def record(self, study: Study, job: Job, name: str, outcome: _Part | Fault) -> bool:
+        """Take the scores of a run's next few folds or its fault, and say whether to go on."""
         key = study.rows.name, name
         with self._lock:
             if isinstance(outcome, Fault):
                 self._fail(key, outcome)
-            elif key not in self.failures:
+            elif not self._is_given_up(key):
                 parts = self._parts[*key, job.seed]
                 parts.append(outcome)
-                if sum(len(part.scores.confusions) for part in parts) == self.n_folds:
+                n_done = sum(len(part.scores.confusions) for part in parts)
+                if n_done == self.n_folds:
                     self._finish(key, job.seed, self._parts.pop((*key, job.seed)))
+                elif self._trails(study, name, job.seed):
+                    self.stopped[key] = n_done
+                    self._advance(len(self.seeds))
+            return not self._is_given_up(key)
+
+    def _is_given_up(self, key: tuple[str, str]) -> bool:
+        return key in self.failures or key in self.stopped
+
+    def _trails(self, study: Study, name: str, seed: int) -> bool:
+        if name not in self._stoppable or seed != self.seeds[0]:
+            return False
+        own = [part.scores for part in self._parts[study.rows.name, name, seed]]
+        runs = (each for key, each in self.finished.items() if key[0] == study.rows.name)
+        return is_hopeless(study, own, [each[seed] for each in runs if seed in each])
 
     def _finish(self, key: tuple[str, str], seed: int, parts: list[_Part]) -> None:
         scores = FoldScores.joined([part.scores for part in parts])
@@ -262,9 +287,10 @@ def _comparison(
         results={
             key: FoldScores.joined([ledger.finished[key][seed] for seed in ledger.seeds])
             for key in keys
-            if key not in ledger.failures
+            if key not in ledger.failures and key not in ledger.stopped
         },
         failures=failures,
+        stopped=ledger.stopped,
         costs=tuple(study.costs for study in studies),
         notes=tuple(dict.fromkeys([*notes, *(n for study in studies for n in study.aim.notes)])),
     )

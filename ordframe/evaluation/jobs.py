@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from ordframe.errors import UsageError, one_line
 from ordframe.evaluation.folds import Dealer, Fold
 from ordframe.evaluation.study import Entrant, Study
 from ordframe.evaluation.workers import Processes, on_cluster
+from ordframe.learner import layers
 from ordframe.metric import Predictions
 from ordframe.runtime.threads import blocks, library_threads, thread_count, thread_map
 
@@ -20,6 +22,8 @@ from ordframe.runtime.threads import blocks, library_threads, thread_count, thre
 _BATCH_ROWS = 2_000_000
 # Ctrl-C waits for the jobs that threads have begun, so only short ones go to threads.
 _SHORT_JOB_SECONDS = 0.5
+# A larger fit keeps the cores busy by itself, and several of them would fill the memory.
+_CELLS_FOR_FITS_AT_ONCE = 1_000_000
 
 
 class Fault(NamedTuple):
@@ -76,8 +80,12 @@ class Job:
         return self.dealer.deal(study.rows, self.seed)
 
 
-Record = Callable[[Study, Job, str, Any], None]
-"""Takes each outcome, with its study, job and model name. Several threads may call it at once."""
+Outcomes = list[tuple[str, Any]]
+Record = Callable[[Study, Job, str, Any], bool]
+"""Takes each outcome, with its study, job and model name, and returns whether more are wanted.
+
+Several threads may call it at once.
+"""
 
 
 def run_jobs(
@@ -123,17 +131,25 @@ def _run_on_threads(work: list[tuple[Study, Job]], record: Record) -> None:
 
 
 def _run_fold_by_fold(study: Study, jobs: list[Job], record: Record, processes: Processes) -> None:
-    """Do one model's jobs. It holds the GIL, so if it is slow its folds go to other processes."""
+    """Do one model's jobs. If it is slow and holds the GIL, its folds go to other processes."""
     parts = (part for job in jobs for part in job.by_fold(study))
     owners = [job for job in jobs for _ in range(job.dealer.n_folds)]
-    results = processes.map(partial(_finish, study), parts, len(owners))
+    [entrant], finish = jobs[0].entrants.values(), partial(_finish, study)
+    if layers(entrant.model)[-1].releases_gil and study.rows.X.size < _CELLS_FOR_FITS_AT_ONCE:
+        results = _in_waves(finish, parts)
+    else:
+        results = processes.map(finish, parts, len(owners))
     for [(name, outcome)], job in zip(results, owners, strict=True):
-        record(study, job, name, outcome)
-        if isinstance(outcome, Fault):
+        if not record(study, job, name, outcome):
             return
 
 
-def _finish(study: Study, job: Job) -> list[tuple[str, Any]]:
+def _in_waves(finish: Callable[[Job], Outcomes], parts: Iterator[Job]) -> Iterator[Outcomes]:
+    while wave := list(islice(parts, thread_count())):
+        yield from thread_map(finish, wave)
+
+
+def _finish(study: Study, job: Job) -> Outcomes:
     return list(job.outcomes(study))
 
 

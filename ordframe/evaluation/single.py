@@ -45,12 +45,13 @@ def cross_validate(
     parts: list[Predictions] = []
     n_done = 0
 
-    def record(_: Study, job: Job, name: str, part: Predictions) -> None:
+    def record(_: Study, job: Job, name: str, part: Predictions) -> bool:
         nonlocal n_done
         parts.append(part)
         n_done += len(part)
         if progress:
             progress(n_done, len(tested))
+        return True
 
     job = Job({"": Entrant.of(learner, study)}, replace(dealer, given=dealt), seed, _predictions)
     run_jobs([(study, job)], record)

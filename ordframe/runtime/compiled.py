@@ -4,7 +4,7 @@ import logging
 import pickle
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -92,16 +92,30 @@ class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
         return {}
 
 
-class _CompilationNotice(event.Listener):  # type: ignore[misc]
-    given = False
+class _FirstCompilation(event.Listener):  # type: ignore[misc]
+    """Does something once, when a kernel turns out not to be in the cache."""
+
+    def __init__(self, action: Callable[[], object]) -> None:
+        self._actions = [action]
 
     def on_start(self, started: Any) -> None:
-        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("ordframe"):
-            self.given = True
-            logging.getLogger("ordframe").info("Compiling for this machine; later runs skip this.")
+        if self._actions and started.data["dispatcher"].py_func.__module__.startswith("ordframe"):
+            self._actions.pop()()
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-event.register("numba:compile", _CompilationNotice())
+def when_compiling_starts(action: Callable[[], object]) -> AbstractContextManager[object]:
+    """Return a context in which the first compilation calls `action`."""
+    context: AbstractContextManager[object] = event.install_listener(
+        "numba:compile", _FirstCompilation(action)
+    )
+    return context
+
+
+def _give_notice() -> None:
+    logging.getLogger("ordframe").info("Compiling for this machine; later runs skip this.")
+
+
+event.register("numba:compile", _FirstCompilation(_give_notice))

@@ -37,6 +37,8 @@ class Auto(OrdinalLearner):
     order, decision : As for `FrankHallClassifier`.
     """
 
+    releases_gil = True
+
     tilt_: Tilt | None = None  # The model files of 0.1.0 have none.
     booster_: Booster | RankBooster | None = None
 
