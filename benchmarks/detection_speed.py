@@ -24,7 +24,10 @@ def main():
     parser.add_argument("--weka", type=Path, help="the launcher; without it two rows are skipped")
     weka = parser.parse_args().weka
     dr_matrix()
-    svm_matrix()
+    svm_matrix("8,700 by 194", *table(8_700, 194, 5, step=0.4))
+    X, y = table(6_000, 150, 4, step=0.04 * np.sqrt(150))
+    svm_matrix("6,000 by 150, 0.04 apart in each column", X, y)
+    svm_matrix("the same in units four times as large, which suit SVC", X / 4, y)
     if weka:
         whole_process(weka)
         long_table(weka)
@@ -61,9 +64,8 @@ def dr_matrix():
     compare("dr on 1,000,000 by 20", ours, "NumPy moments", best_seconds(moments, 5)[0], 2)
 
 
-def svm_matrix():
-    X, y = table(8_700, 194, 5, step=0.4)
-    pairs = list(combinations(range(5), 2))
+def svm_matrix(work, X, y):
+    pairs = list(combinations(np.unique(y), 2))
 
     def accuracy(pair):
         rows = np.isin(y, pair)
@@ -71,7 +73,7 @@ def svm_matrix():
 
     ours, matrix = best_seconds(lambda: published_matrix(X, y, "svm-acc"), 2)
     theirs, scores = best_seconds(lambda: list(map(accuracy, pairs)), 1)
-    compare("svm-acc on 8,700 by 194", ours, "pairwise SVC", theirs, 10)
+    compare(f"svm-acc on {work}", ours, "pairwise SVC", theirs, 10)
     gap = max(abs(matrix[pair] - score) for pair, score in zip(pairs, scores, strict=True))
     print(f"  the scores differ by at most {gap:.4f} (target 0.005)")
 

@@ -104,7 +104,7 @@ def test_svm_accuracy_is_floored():
     assert score("svm-acc", [[1], [2]], [[2], [1]]) == 0.5
 
 
-@pytest.mark.parametrize(("n_rows", "n_columns"), [(200, 2), (120, 15), (20, 60)])
+@pytest.mark.parametrize(("n_rows", "n_columns"), [(200, 2), (120, 15), (20, 60), (1500, 12)])
 def test_svm_equals_a_tightly_converged_libsvm(n_rows, n_columns):
     random = np.random.default_rng(0)
     signs = random.choice([-1.0, 1.0], n_rows)
@@ -112,6 +112,19 @@ def test_svm_equals_a_tightly_converged_libsvm(n_rows, n_columns):
     costs = random.integers(1, 4, n_rows).astype(float)
     expected = SVC(kernel="linear", tol=1e-9).fit(X, signs, costs).decision_function(X)
     assert decision_values(X, signs, costs) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("share", "gap"), [(0.5, 0.1), (0.5, 3), (0.1, 0.1), (0.01, 1)])
+@pytest.mark.parametrize("decimals", [0, 3])
+def test_svm_loses_nothing_by_merging_far_rows(seed, share, gap, decimals, monkeypatch):
+    random = np.random.default_rng(seed)
+    signs = random.choice([-1.0, 1.0], 2_000, p=[share, 1 - share])
+    X = (random.standard_t(2, size=(2_000, 20)) + gap * signs[:, None]).round(decimals)
+    costs = random.uniform(0.1, 3, 2_000)
+    merged = decision_values(X, signs, costs)
+    monkeypatch.setattr("ordframe.runtime.linear_svm._ROWS_WORTH_MERGING", np.inf)
+    assert merged == pytest.approx(decision_values(X, signs, costs), rel=1e-4, abs=1e-4)
 
 
 @pytest.mark.parametrize("unit", [1e3, 1e8, 1e12])
