@@ -1,7 +1,9 @@
-"""Support vector machines: one for each pair of classes, on scikit-learn's solver."""
+"""Support vector machines: one for each pair of classes."""
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit
@@ -13,6 +15,7 @@ from ordframe.encoding import Standardised
 from ordframe.errors import UsageError
 from ordframe.learner import BaseLearner
 from ordframe.parameters import check_choice, check_not_negative, check_positive, check_whole
+from ordframe.runtime.linear_svm import best_plane
 from ordframe.runtime.threads import blocks, interruptibly, thread_map
 from ordframe_learners.weka_encoding import SCALINGS, commonest_labels, filled, weka_encoding
 from ordframe_learners.weka_logistic import logistic_coefficients
@@ -22,8 +25,12 @@ _CALIBRATION_RIDGE = 1e-8
 _COUPLING_STEPS = 100
 _CELLS_PER_BLOCK = 2**20
 _ROWS_WORTH_THREADS = 500
+# libsvm is slow on many rows, and `best_plane` on many columns.
+_ROWS_WORTH_A_PLANE = 500
+_ROWS_PER_COLUMN_WORTH_A_PLANE = 5
 _MOST_STEPS = 10**8
 _TINY = 1e-300
+_LEVEL = 1e-12
 _UNSOLVED = "The support vector machine found no solution. Scale the columns, or lower C."
 
 
@@ -32,9 +39,17 @@ class _Machine(NamedTuple):
 
     support: Ints
     coefficients: Floats
+    """Of the support vectors. A linear machine has none of those, and one for each column."""
     intercept: float
-    sigmoid: Floats
+    margins: Callable[[Floats], Floats]
+    sigmoid: Sequence[float] = (1.0, 0.0)
     """The slope and the offset that turn a margin into log odds."""
+
+    @classmethod
+    def linear(cls, coefficients: Floats, intercept: float) -> Self:
+        return cls(
+            np.empty(0, int), coefficients, intercept, lambda X: X @ coefficients + intercept
+        )
 
 
 class SVM(BaseLearner):
@@ -52,7 +67,7 @@ class SVM(BaseLearner):
     probabilities : "held-out" fits a sigmoid to cross-validated margins, as Platt (1999) does.
         Weka's are "fitted", to the margins of the training rows, and "votes", the share of pairs
         that a class wins.
-    tol : The solver's tolerance.
+    tol : libsvm's tolerance. A linear machine on a long table is solved to the optimum.
     decision : As for `FrankHallClassifier`.
     """
 
@@ -124,15 +139,25 @@ class SVM(BaseLearner):
         return encoded if encoded.shape[1] else np.zeros((len(X), 1))  # The solver needs a column.
 
     def _machine(self, X: Floats, is_second: Bools, weights: Floats) -> _Machine:
-        solved, sigmoid = self._solved(X, is_second, weights), np.array([1.0, 0.0])
+        machine = self._solved(X, is_second, weights)
+        if self.probabilities == "votes":
+            return machine
         if self.probabilities == "fitted":
-            sigmoid = _sigmoid(solved.decision_function(X), is_second.astype(np.float64), weights)
-        elif self.probabilities == "held-out":
-            margins = self._held_out_margins(X, is_second, weights, solved)
-            sigmoid = _sigmoid(margins, _softened(is_second), weights)
-        return _Machine(solved.support_, solved.dual_coef_[0], solved.intercept_[0], sigmoid)
+            margins, targets = machine.margins(X), is_second.astype(np.float64)
+        else:
+            margins = self._held_out_margins(X, is_second, weights, machine)
+            targets = _softened(is_second)
+        return machine._replace(sigmoid=_sigmoid(margins, targets, weights).tolist())
 
-    def _solved(self, X: Floats, is_second: Bools, weights: Floats) -> Any:
+    def _solved(self, X: Floats, is_second: Bools, weights: Floats) -> _Machine:
+        is_long = len(X) > max(_ROWS_WORTH_A_PLANE, _ROWS_PER_COLUMN_WORTH_A_PLANE * X.shape[1])
+        if self.kernel == "linear" and is_long:
+            # libsvm can bear some weights that overflow here.
+            with suppress(FloatingPointError), np.errstate(all="raise", under="ignore"):
+                return _optimal_linear_machine(X, is_second, self.C * weights)
+        return self._solved_by_libsvm(X, is_second, weights)
+
+    def _solved_by_libsvm(self, X: Floats, is_second: Bools, weights: Floats) -> _Machine:
         from sklearn.svm import SVC
 
         solver = SVC(C=self.C, kernel=self.kernel, tol=self.tol, max_iter=_MOST_STEPS)
@@ -142,32 +167,40 @@ class SVM(BaseLearner):
             raise UsageError(_UNSOLVED) from fault
         if solver.fit_status_:
             raise UsageError(_UNSOLVED)
-        return solver
+        support, coefficients, intercept = (
+            solver.support_,
+            solver.dual_coef_[0],
+            solver.intercept_[0],
+        )
+        if self.kernel == "linear":
+            return _Machine.linear(coefficients @ X[support], intercept)
+        return _Machine(support, coefficients, intercept, solver.decision_function)
 
-    def _held_out_margins(self, X: Floats, is_second: Bools, weights: Floats, whole: Any) -> Floats:
+    def _held_out_margins(
+        self, X: Floats, is_second: Bools, weights: Floats, whole: _Machine
+    ) -> Floats:
         """Cross-validate, unless a class has too few rows to appear in every fold."""
         if np.bincount(is_second).min() < _CALIBRATION_FOLDS:
-            return np.asarray(whole.decision_function(X))
+            return whole.margins(X)
         folds, margins = np.empty(len(X), dtype=np.int64), np.empty(len(X))
         folds[np.argsort(is_second, kind="stable")] = np.arange(len(X)) % _CALIBRATION_FOLDS
         for fold in range(_CALIBRATION_FOLDS):
             rest = folds != fold
             solved = self._solved(X[rest], is_second[rest], weights[rest])
-            margins[~rest] = solved.decision_function(X[~rest])
+            margins[~rest] = solved.margins(X[~rest])
         return margins
 
     def _keep(self, machines: list[_Machine], encoded: Floats) -> None:
         """Keep the support vectors once for all machines, with a row of coefficients for each."""
         support = np.unique([row for machine in machines for row in machine.support]).astype(int)
         self.vectors_ = encoded[support]
-        self.coefficients_ = np.zeros((len(machines), len(support)))
+        is_linear = self.kernel == "linear"
+        self.coefficients_ = np.zeros(
+            (len(machines), encoded.shape[1] if is_linear else len(support))
+        )
         for row, machine in zip(self.coefficients_, machines, strict=True):
-            row[np.searchsorted(support, machine.support)] = machine.coefficients
-        if self.kernel == "linear":  # Each machine's vectors add up to a weight for each column.
-            self.coefficients_, self.vectors_ = (
-                self.coefficients_ @ self.vectors_,
-                encoded[:0].copy(),
-            )
+            places = slice(None) if is_linear else np.searchsorted(support, machine.support)
+            row[places] = machine.coefficients
         self.intercepts_ = np.array([machine.intercept for machine in machines])
         self.sigmoids_ = np.array([machine.sigmoid for machine in machines]).reshape(-1, 2)
 
@@ -217,6 +250,22 @@ class SVM(BaseLearner):
             first, second = (shares[:, side] + _TINY for side in self.pairs_.T)
             shares *= wanted / (self._by_class(second / (first + second), pair_weights) + _TINY)
         return np.asarray(shares)
+
+
+def _optimal_linear_machine(X: Floats, is_second: Bools, costs: Floats) -> _Machine:
+    signs, varies = np.where(is_second, 1.0, -1.0), np.ptp(X, axis=0) > 0
+    varying, coefficients = X[:, varies], np.zeros(X.shape[1])
+    coefficients[varies] = best_plane(varying - varying.mean(axis=0), signs, costs)[:-1]
+    return _Machine.linear(coefficients, _middle_intercept(X @ coefficients, signs, costs))
+
+
+def _middle_intercept(scores: Floats, signs: Floats, costs: Floats) -> float:
+    """Return the middle of the intercepts of least loss, which is what Weka and libsvm take."""
+    on_margin = signs - scores
+    order = np.argsort(on_margin)
+    slopes = (costs[order].cumsum() - costs[signs > 0].sum()) / costs.sum()
+    ends = np.searchsorted(slopes[:-1], [-_LEVEL, _LEVEL])
+    return float(on_margin[order[ends]].mean())
 
 
 def _softened(is_second: Bools) -> Floats:

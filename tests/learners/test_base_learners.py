@@ -6,6 +6,7 @@ import shlex
 import numpy as np
 import pytest
 from scipy.special import expit
+from sklearn.svm import SVC
 
 import ordframe as of
 
@@ -22,6 +23,18 @@ def test_the_default_svm_is_unsure_of_noise_that_it_can_learn_by_heart():
     random = np.random.default_rng(0)
     X, y = random.normal(size=(400, 40)), random.integers(3, size=300)
     assert of.model("svm").fit(X[:300], y).predict_proba(X[300:]).max(axis=1).mean() < 0.45
+
+
+@pytest.mark.parametrize(("C", "lightest"), [(1, 1), (1, 0.01), (1, 1e-200), (1e-4, 1)])
+def test_a_linear_svm_on_a_long_table_equals_libsvm(C, lightest):
+    random = np.random.default_rng(0)
+    y, weights = np.arange(1_200) % 2, np.resize([1, 1, 1, lightest], 1_200)
+    X = np.column_stack([random.exponential(size=(1_200, 3)) + y[:, None], np.full(1_200, 7)])
+    model = of.model(f"svm(C={C}, kernel=linear, scaling=raw, probabilities=votes)")
+    model.fit(X, y, sample_weight=weights)
+    expected = SVC(C=C, kernel="linear", tol=1e-6).fit(X, y, weights)
+    np.testing.assert_allclose(model.coefficients_, expected.coef_, atol=2e-3)
+    np.testing.assert_allclose(model.intercepts_, expected.intercept_, atol=2e-3)
 
 
 @pytest.mark.parametrize("spec", ["svm", "weka-logistic", "weka-forest(n_trees=5)", "knn(k=3)"])
