@@ -1,6 +1,7 @@
 """Time fitting and predicting on large tables, beside Weka and scikit-learn."""
 
 import argparse
+import os
 import tempfile
 from pathlib import Path
 
@@ -53,6 +54,13 @@ def ordinal_task(n_rows, n_columns, seed=0):
     return of.Dataset.from_pandas(frame, target="grade")
 
 
+def striped_task(n_rows):
+    """Return classes that take turns along one column, so that a tree is as deep as it can be."""
+    x = np.arange(n_rows)
+    frame = pd.DataFrame({"x": x.astype(float), "stripe": pd.Categorical(x // 6 % 3)})
+    return of.Dataset.from_pandas(frame, target="stripe")
+
+
 def compare(spec, scheme, train, test, files, launcher):
     seconds, result = best_seconds(lambda: of.evaluate(spec, train, test))
     weka = min(
@@ -68,6 +76,17 @@ def compare(spec, scheme, train, test, files, launcher):
         theirs, _ = best_seconds(lambda: peer.fit(train.X, train.y).predict_proba(test.X), 2)
         line += f" | scikit-learn {theirs:6.3f} s {theirs / seconds:5.1f}x"
     print(line, flush=True)
+
+
+def compare_on_stripes(files, launcher):
+    os.environ["JDK_JAVA_OPTIONS"] = "-Xss1g"  # Weka's usual stack overflows by 10,000 rows.
+    for n_rows in 3_000, 30_000:
+        train = striped_task(n_rows)
+        test = train.take(slice(None, None, 10))
+        train.write(files[0])
+        test.write(files[1])
+        print(f"\n{n_rows:,} rows in stripes of six, {len(test):,} queries")
+        compare("reptree", "reptree", train, test, files, launcher)
 
 
 def main():
@@ -89,6 +108,8 @@ def main():
             print(f"\n{n_rows:,} rows by {n_columns}, {n_queries:,} queries")
             for spec in specs:
                 compare(spec, schemes[spec], train, test, files, options.weka)
+        if options.only in "reptree on stripes":
+            compare_on_stripes(files, options.weka)
 
 
 if __name__ == "__main__":

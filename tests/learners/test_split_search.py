@@ -32,3 +32,15 @@ def test_no_split_beats_the_stumps(seed, n_rows, n_classes, missing_share):
         for threshold in np.unique(column[~np.isnan(column)])[:-1]
     )
     assert split_cost(X[:, stump.attribute], stump.split, y, weights) <= least + 1e-9
+
+
+def test_a_tree_that_peels_off_a_stripe_at_a_time_counts_every_row_in_its_leaf():
+    x = np.arange(3_000)
+    y = x // 6 % 3
+    tree = of.model("reptree").fit(x[:, None], y).model_
+    splits = tree.nodes["n_children"] > 0
+    leaves = np.searchsorted(np.sort(tree.nodes["threshold"][splits]), x, side="right")
+    expected = np.zeros((splits.sum() + 1, 3))
+    np.add.at(expected, (leaves, y), 1)
+    assert len(expected) > 400
+    assert sorted((tree.counts + tree.held_out)[~splits].tolist()) == sorted(expected.tolist())

@@ -51,7 +51,8 @@ def clear_table(table: Floats) -> None:
 def tally(rows: Rows, y: Ints, weights: Floats, counts: Floats) -> None:
     if len(counts) != 2:
         for index in range(len(rows)):
-            counts[y[rows[index]]] += weights[rows[index]]
+            row = np.uint32(rows[index])
+            counts[np.uint64(y[row])] += weights[row]
         return
     # Two counts fit in registers, and adding 0 to the other one changes no bit of it.
     negative, positive = counts[0], counts[1]

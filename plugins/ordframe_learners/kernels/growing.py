@@ -36,6 +36,8 @@ class Division(NamedTuple):
     weights: Floats
     starts: Ints
     n_lists: int
+    largest: int
+    """The child to leave until last, which keeps few divisions in memory."""
 
 
 SplitRule = Callable[[Search, SortedTable, Rows, Any], tuple[int, float]]
@@ -75,10 +77,8 @@ def grower(choose_split: SplitRule) -> Callable[..., tuple[Nodes, Floats]]:
             _attach_children(search, nodes, counts, node, size, n_children)
             nodes[node]["attribute"], nodes[node]["threshold"] = attribute, threshold
             division = divide(table.values, nodes, node, sample, branches)
-            # The largest child waits longest, which keeps few of these divisions in memory.
-            largest = first_largest(search.best_shares[:n_children])
             for turn in range(n_children):
-                branch = (largest + turn) % n_children
+                branch = (division.largest + turn) % n_children
                 if not _is_final(counts[size + branch], settings.min_leaf):
                     pending.append((size + branch, depth + 1, sample_of(division, branch)))
             size += n_children
@@ -114,7 +114,7 @@ def samples_at(
 @lean_routine
 def set_weights(search: Search, sample: NodeRows) -> None:
     for index in range(len(sample.weights)):
-        search.weights[sample.lists[0, index]] = sample.weights[index]
+        search.weights[np.uint32(sample.lists[0, index])] = sample.weights[index]
 
 
 @lean_routine
@@ -162,7 +162,7 @@ def divide(columns: Floats, nodes: Nodes, node: int, sample: NodeRows, branches:
     values, threshold = columns[nodes[node]["attribute"]], nodes[node]["threshold"]
     _route(values, threshold, sample.lists[0], children, branches, starts)
     lists, weights = np.empty(starts[-1] * n_lists, np.int32), np.empty(starts[-1])
-    division = Division(lists, weights, starts, n_lists)
+    division = Division(lists, weights, starts, n_lists, first_largest(children["share"]))
     _deal_weights(sample, children, branches, division, ends)
     for place in range(n_lists):
         for child in range(len(children)):
@@ -185,11 +185,12 @@ def _route(
     """Note each row's branch, and where each child's rows will start."""
     n_missing = 0
     for index in range(len(rows)):
-        branch = branches[rows[index]] = branch_of(values[rows[index]], threshold)
+        row = np.uint32(rows[index])
+        branch = branches[row] = branch_of(values[row], threshold)
         if branch < 0:
             n_missing += 1
         else:
-            starts[branch + 1] += 1
+            starts[np.uint64(branch + 1)] += 1
     for child in range(len(children)):
         starts[child + 1] += starts[child] + (n_missing if children[child]["share"] > 0 else 0)
 
@@ -200,8 +201,8 @@ def _deal_rows(rows: Rows, children: Nodes, branches: Rows, lists: Rows, ends: I
         row = rows[index]
         branch = branches[np.uint32(row)]
         if branch >= 0:
-            lists[np.uint64(ends[branch])] = row
-            ends[branch] += 1
+            lists[np.uint64(ends[np.uint32(branch)])] = row
+            ends[np.uint32(branch)] += 1
             continue
         for child in range(len(children)):
             if children[child]["share"] > 0:
@@ -216,10 +217,10 @@ def _deal_weights(
     for child in range(len(children)):
         ends[child] = division.starts[child]
     for index in range(len(sample.weights)):
-        branch, weight = branches[sample.lists[0, index]], sample.weights[index]
+        branch, weight = branches[np.uint32(sample.lists[0, index])], sample.weights[index]
         if branch >= 0:
-            division.weights[ends[branch]] = weight
-            ends[branch] += 1
+            division.weights[np.uint64(ends[np.uint32(branch)])] = weight
+            ends[np.uint32(branch)] += 1
             continue
         for child in range(len(children)):
             if children[child]["share"] > 0:

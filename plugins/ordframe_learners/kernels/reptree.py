@@ -21,9 +21,11 @@ from ordframe_learners.kernels.growing import (
     TOLERANCE,
     NodeRows,
     class_counts,
+    divide,
     grower,
     has_two_large_branches,
     keep_as_best,
+    sample_of,
     set_shares,
     spread_missing,
 )
@@ -37,7 +39,7 @@ from ordframe_learners.kernels.splits import (
     tally_labels,
 )
 from ordframe_learners.kernels.tables import SortedTable
-from ordframe_learners.kernels.tree import Tree, descend, estimate, finish
+from ordframe_learners.kernels.tree import Tree, estimate, finish
 from ordframe_learners.kernels.tree import predict as predict
 from ordframe_learners.kernels.tree import restore as restore
 
@@ -132,9 +134,12 @@ def rows_at_root(table: SortedTable, rows: Ints) -> NodeRows:
 def _choose_split(
     search: Search, table: SortedTable, lists: Rows, settings: Settings
 ) -> tuple[int, float]:
-    first, best = find_gain_ceilings(search, table, lists), (NO_SPLIT, np.nan, TOLERANCE)
+    # Ceilings spare sweeps only where numeric attributes compete, since the first is swept anyway.
+    has_ceilings = len(lists) > 2
+    first = find_gain_ceilings(search, table, lists) if has_ceilings else 0
+    best = (NO_SPLIT, np.nan, TOLERANCE)
     for turn in range(len(table.n_labels)):
-        if not search.gains[in_turn(turn, first)] < best[2]:
+        if not (has_ceilings and search.gains[in_turn(turn, first)] < best[2]):
             best = try_attribute(search, table, lists, in_turn(turn, first), best)
     attribute, threshold, _ = best
     if attribute == NO_SPLIT:
@@ -209,16 +214,35 @@ def _favourite_classes(nodes: Nodes, counts: Floats, pseudo_count: float) -> Int
 def _test(
     table: SortedTable, y: Ints, rows: Ints, nodes: Nodes, favourites: Ints, held_out: Floats
 ) -> Floats:
-    """Count `rows` into `held_out`, and return each node's errors on them."""
-    errors, values = np.zeros(len(nodes)), np.empty(len(table.values))
-    reached, parts = np.empty(len(nodes), np.int64), np.empty(len(nodes))
-    for row in rows:
-        for attribute in range(len(values)):
-            values[attribute] = table.values[attribute, row]
-        for index in range(descend(nodes, values, table.weights[row], reached, parts)):
-            held_out[reached[index], y[row]] += parts[index]
-            if y[row] != favourites[reached[index]]:
-                errors[reached[index]] += parts[index]
+    """Count `rows` into `held_out`, and return each node's errors on them.
+
+    The rows go down together, since one alone would wait for memory at every level.
+    """
+    root = NodeRows(np.empty((1, len(rows)), np.int32), np.empty(len(rows)))
+    for index in range(len(rows)):
+        root.lists[0, index], root.weights[index] = rows[index], table.weights[rows[index]]
+    errors, branches, pending = np.zeros(len(nodes)), np.empty(len(y), np.int32), [(0, root)]
+    while pending:
+        node, sample = pending.pop()
+        errors[node] = _count(sample, y, favourites[node], held_out[node])
+        if nodes[node]["n_children"] > 0 and errors[node] > 0:  # With none, it will be pruned.
+            division = divide(table.values, nodes, node, sample, branches)
+            for turn in range(nodes[node]["n_children"]):
+                branch = in_turn(turn, division.largest)
+                pending.append((nodes[node]["first_child"] + branch, sample_of(division, branch)))
+    return errors
+
+
+@lean_routine
+def _count(sample: NodeRows, y: Ints, favourite: int, counts: Floats) -> float:
+    """Add the rows to `counts`, and return the weight of those not of the favourite class."""
+    errors, previous, count = 0.0, -1, 0.0
+    for index in range(len(sample.weights)):
+        label, weight = y[np.uint32(sample.lists[0, index])], sample.weights[index]
+        if label != previous:  # The rows come class by class, so a count can stay in a register.
+            previous, count = label, counts[label]
+        counts[label] = count = count + weight
+        errors += weight * (label != favourite)
     return errors
 
 

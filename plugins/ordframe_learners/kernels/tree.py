@@ -31,7 +31,7 @@ def restore(stored: dict[str, Any], n_columns: int, n_classes: int) -> Tree:
 
 
 @lean_routine
-def descend(nodes: Nodes, row: Floats, weight: float, reached: Ints, parts: Floats) -> int:
+def _descend(nodes: Nodes, row: Floats, weight: float, reached: Ints, parts: Floats) -> int:
     """List every node that a row reaches, with its part of `weight`; return how many there are."""
     reached[0], parts[0] = 0, weight
     visited, listed = 0, 1
@@ -93,7 +93,7 @@ def predict(tree: Tree, queries: Floats, probabilities: Floats) -> None:
     reached, parts = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
     mixtures = np.empty(tree.probabilities.shape)
     for query in range(len(queries)):
-        listed = descend(tree.nodes, queries[query], 1.0, reached, parts)
+        listed = _descend(tree.nodes, queries[query], 1.0, reached, parts)
         if parts[listed - 1] == 1:  # The whole row went to one leaf.
             copy_counts(tree.probabilities[reached[listed - 1]], probabilities[query])
         else:
