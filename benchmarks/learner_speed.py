@@ -57,7 +57,8 @@ def ordinal_task(n_rows, n_columns, seed=0):
 def striped_task(n_rows):
     """Return classes that take turns along one column, so that a tree is as deep as it can be."""
     x = np.arange(n_rows)
-    frame = pd.DataFrame({"x": x.astype(float), "stripe": pd.Categorical(x // 6 % 3)})
+    # Whole numbers in order would be set aside as the rows' IDs.
+    frame = pd.DataFrame({"x": x + 0.5, "stripe": pd.Categorical(x // 6 % 3)})
     return of.Dataset.from_pandas(frame, target="stripe")
 
 
