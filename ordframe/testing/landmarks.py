@@ -18,6 +18,7 @@ def noisy_classes(
     n_labels: int = 0,
     seed: int = 0,
     offset: float = 0,
+    unit: float = 1,
 ) -> list[Floats]:
     """Return classes of normal noise, each `gap` further along every column than the one before.
 
@@ -25,7 +26,8 @@ def noisy_classes(
     """
     random = np.random.default_rng(seed)
     classes = [
-        random.normal(offset + place * gap, 1, (size, width)) for place, size in enumerate(sizes)
+        random.normal(offset + place * gap * unit, unit, (size, width))
+        for place, size in enumerate(sizes)
     ]
     if not n_labels:
         return classes
@@ -39,7 +41,12 @@ def tied_classes(sizes: Sequence[int], width: int) -> list[Floats]:
 
 
 def noisy_task(
-    n_rows: int, width: int, n_classes: int = 3, n_labels: int = 0, missing: float = 0
+    n_rows: int,
+    width: int,
+    n_classes: int = 3,
+    n_labels: int = 0,
+    missing: float = 0,
+    unit: float = 1,
 ) -> LearningTask:
     """Return weighted rows of overlapping classes, and queries of which the last is far from all.
 
@@ -49,6 +56,7 @@ def noisy_task(
     y = random.permutation(n_rows + _N_QUERIES) % n_classes
     table = random.normal(y[:, None], 1, (len(y), width))
     table[-1] += 100
+    table *= unit
     if n_labels:
         table[:, -1] = (y + random.integers(n_labels // 2 + 1, size=len(y)) ** 2) % n_labels
     table[random.random(table.shape) < missing] = np.nan

@@ -26,7 +26,9 @@ from ordframe.testing.check import (
 )
 from ordframe.testing.class_checks import (
     declares_its_use_of_order,
+    follows_the_decision,
     keeps_classes_apart,
+    passes_over_a_harmless_gap,
     picks_a_class,
 )
 from ordframe.testing.fitting import (
@@ -304,7 +306,23 @@ _CHECKS = [
         survives_a_model_file,
         as_drawn,
         Stage.OWN,
-        examples=[_ORDINARY, _EASY[3], _ONE_CLASS],
+        examples=[_ORDINARY, partial(_ORDINARY, unit=1e-6), _EASY[3], _ONE_CLASS],
+    ),
+    Check(
+        "follows the decision",
+        "A learner that takes the parameter decision picks its classes by it.",
+        follows_the_decision,
+        as_drawn,
+        Stage.OWN,
+        examples=[_ORDINARY],
+    ),
+    Check(
+        "harmless gaps",
+        "A gap in a column that says nothing does not send every row to one class.",
+        passes_over_a_harmless_gap,
+        as_drawn,
+        Stage.OWN,
+        examples=[_EASY[1]],
     ),
     Check(
         "valid classes",

@@ -90,10 +90,14 @@ def not_constant(measure: LSM, a: Floats, b: Floats) -> None:
 
 def deterministic(measure: LSM, a: Floats, b: Floats) -> None:
     first = score(unused_copy(measure), a, b)
-    # Other classes of the same shapes, which a cache may take for these.
-    score(measure, a[::-1] * 2 + 1, b * 2)
+    # A cache may go by the arrays' shapes or addresses, so these hold other classes first.
+    reused = a[::-1] * 2 + 1, b * 2
+    with presuming():
+        measure.separability(*reused)
     for _ in range(2):
-        again = score(measure, a, b)
+        reused[0][:], reused[1][:] = a, b
+        with presuming():
+            again = as_number(measure.separability(*reused), "separability", "")
         if not math.isclose(first, again, rel_tol=1e-12):
             raise Violation(
                 f"separability(a, b) was {first!r}, and after other calls {again!r}.\n"
@@ -418,7 +422,8 @@ _LANDMARKS: dict[Features, dict[Stage, list[Any]]] = {
             _UNEVEN,
             partial(noisy_classes, sizes=(20, 12, 7), width=3, gap=0),
         ],
-        Stage.LARGE: _LARGE,
+        # In small units, a product over the columns underflows.
+        Stage.LARGE: [*_LARGE, partial(noisy_classes, sizes=(12, 9, 2), width=_WIDE, unit=0.05)],
         Stage.EXTREME: [
             # The mean of three 0.1s is not 0.1.
             _typed([[0.1], [0.1], [0.1]], [[0.1], [0.1]], [[0]]),

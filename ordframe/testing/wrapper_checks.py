@@ -61,8 +61,13 @@ class RowInspector(Inspector):
         sources = np.array([places.get(row.tobytes(), -1) for row in X])
         if (sources < 0).any():
             return
-        if np.array_equal(np.sort(sources), range(len(task.y))) and np.ptp(weights) == 0:
-            raise Violation(f"Its learner got the weights {brief(weights)} for weighted rows.")
+        if np.array_equal(np.sort(sources), range(len(task.y))):
+            classes = task.y[sources]
+            if all(np.ptp(weights[classes == code]) == 0 for code in set(classes)):
+                raise Violation(
+                    f"Its learner got the weights {brief(weights)}, "
+                    "which keep nothing of the rows' own."
+                )
         for name, given, own in ("classes", y, task.y), ("weights", weights, task.weights):
             stood_still = len(given) >= _TOO_MANY_FOR_CHANCE and np.array_equal(
                 given, own[: len(given)]
