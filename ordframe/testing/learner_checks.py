@@ -1,6 +1,6 @@
 """The rules for a learner or a wrapper, each as a function of the learner and a task."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -134,7 +134,8 @@ def fits_are_independent(learner: BaseLearner, task: LearningTask) -> None:
         with presuming():
             earlier = template._fitted(*other.for_fit())
         model = earlier._fitted(*task.for_fit())
-        template._fitted(*other.for_fit())
+        for sibling in template, earlier:
+            sibling._fitted(*other.for_fit())
         return model._predict_proba(task.queries.copy())
 
     for action, earlier in {"other rows": other, "more columns and classes": wider}.items():
@@ -144,20 +145,34 @@ def fits_are_independent(learner: BaseLearner, task: LearningTask) -> None:
 
 def survives_cloning(learner: BaseLearner, task: LearningTask) -> None:
     require_same("Cloning", lambda: predict(learner, task), lambda: predict(clone(learner), task))
-    for name, value in learner.get_params(deep=False).items():
-        if isinstance(value, int | float):
-            _require_settable(learner, task, name, value)
-
-
-def _require_settable(learner: BaseLearner, task: LearningTask, name: str, value: float) -> None:
-    """A grid search builds a learner with one value, and then sets another."""
-    other = not value if isinstance(value, bool) else 2 * value + 1
-    with suppress(ValueError):  # The constructor may refuse that value.
-        built = type(learner)(**learner.get_params(deep=False) | {name: other})
-        reset = built.set_params(**{name: value})
+    # A grid search builds a learner with one value, and then sets another.
+    for name, built in _with_other_numbers(learner):
+        reset = built.set_params(**{name: getattr(learner, name)})
         if snapshot(vars(reset)) != snapshot(vars(learner)):
             action = f"Giving {name} to set_params, and not to the constructor,"
-            require_same(action, lambda: predict(learner, task), lambda: predict(reset, task))
+            require_same(action, partial(predict, learner, task), partial(predict, reset, task))
+
+
+def batches_follow_the_parameters(learner: BaseLearner, task: LearningTask) -> None:
+    for name, built in _with_other_numbers(learner):
+        try:
+            with suppress(Inconclusive):  # A fit may refuse that value.
+                batched_equals_looped(built, task)
+        except Violation as violation:
+            raise Violation(f"With {name}={getattr(built, name)!r}: {violation}") from None
+
+
+def _with_other_numbers(learner: BaseLearner) -> Iterator[tuple[str, BaseLearner]]:
+    """Yield the name of each numeric parameter, and the learner with another value for it."""
+    parameters = learner.get_params(deep=False)
+    for name, value in parameters.items():
+        if isinstance(value, int | float):
+            other = not value if isinstance(value, bool) else 2 * value + 1
+            try:
+                built = type(learner)(**parameters | {name: other})
+            except ValueError:
+                continue
+            yield name, built
 
 
 def returns_itself(learner: BaseLearner, task: LearningTask) -> None:
@@ -286,6 +301,14 @@ _CHECKS = [
         Stage.SHARED,
     ),
     Check(
+        "batches follow the parameters",
+        "Batched fits equal single ones with other values of the numeric parameters too.",
+        batches_follow_the_parameters,
+        as_drawn,
+        Stage.OWN,
+        examples=[_ORDINARY],
+    ),
+    Check(
         "cloning",
         "The constructor only stores its parameters, so that a clone is the same learner.",
         survives_cloning,
@@ -371,7 +394,7 @@ _WRAPPER_CHECKS = [
     ),
     Check(
         "whole rows",
-        "The rows that its learner gets keep their classes and weights.",
+        "The rows that its learner gets keep their classes, weights and nominal columns.",
         keeps_rows_whole,
         as_drawn,
         Stage.OWN,

@@ -50,10 +50,10 @@ def _flaws(X: Floats, y: Ints, weights: Floats, schema: Schema) -> Iterator[str]
 
 
 class RowInspector(Inspector):
-    """Also objects to getting this task's rows without their own classes and weights."""
+    """Also objects to getting this task's rows without their own classes, weights and labels."""
 
-    def __init__(self, task: LearningTask) -> None:
-        self.task = task
+    def __init__(self, task: LearningTask, expects_labels: bool) -> None:
+        self.task, self.expects_labels = task, expects_labels
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
         super()._fit(X, y, weights, schema)
@@ -61,6 +61,8 @@ class RowInspector(Inspector):
         sources = np.array([places.get(row.tobytes(), -1) for row in X])
         if (sources < 0).any():
             return
+        if self.expects_labels and not schema.n_labels[task.n_labels > 0].all():
+            raise Violation("Its learner was told that the codes of a nominal column are amounts.")
         if np.array_equal(np.sort(sources), range(len(task.y))):
             classes = task.y[sources]
             if all(np.ptp(weights[classes == code]) == 0 for code in set(classes)):
@@ -83,7 +85,9 @@ def serves_its_learner(learner: BaseLearner, task: LearningTask) -> None:
 
 
 def keeps_rows_whole(learner: BaseLearner, task: LearningTask) -> None:
-    _inspect(_around(learner, RowInspector(task)), task)
+    # The user's filter may turn labels into numbers on purpose.
+    inner = RowInspector(task, expects_labels="filter" not in learner.get_params(deep=False))
+    _inspect(_around(learner, inner), task)
 
 
 def _inspect(wrapper: BaseLearner, task: LearningTask) -> None:
