@@ -1,26 +1,17 @@
 """Time the whole `ordframe analyze` process: on ESL, on the first run ever, and on a large file."""
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 import ordframe as of
-from harness import best_seconds
+from harness import best_seconds, run_ordframe
 
 ESL = Path(__file__).parents[1] / "arff_samples" / "esl.arff"
-
-
-def analyze(*words, **environment):
-    command = [sys.executable, "-m", "ordframe", "analyze", *map(str, words)]
-    return subprocess.run(
-        command, check=True, capture_output=True, text=True, env=os.environ | environment
-    ).stdout
 
 
 def write_large(path, n_rows, n_features, n_classes):
@@ -32,9 +23,9 @@ def write_large(path, n_rows, n_features, n_classes):
     of.Dataset.from_pandas(frame, target="grade").write(path)
 
 
-def report(name, target, work, repeats=1):
+def report(name, work, repeats=1):
     seconds, output = best_seconds(work, repeats)
-    print(f"{name:<44}{seconds:8.1f} s   {target}", flush=True)
+    print(f"{name:<44}{seconds:8.1f} s", flush=True)
     return output
 
 
@@ -45,14 +36,14 @@ def main():
     parser.add_argument("--classes", type=int, default=5)
     size = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        cache = {"NUMBA_CACHE_DIR": folder}
+        analyze = partial(run_ordframe, "analyze", NUMBA_CACHE_DIR=folder)
         page, large = Path(folder, "report.html"), Path(folder, "large.arff")
-        report("ESL, first run ever", "target 30 s", lambda: analyze(ESL, **cache))
-        report("ESL", "target 5 s", lambda: analyze(ESL, **cache), repeats=3)
-        report("ESL, with --html", "", lambda: analyze(ESL, "--html", page, **cache), repeats=2)
+        report("ESL, first run ever", lambda: analyze(ESL))
+        report("ESL", lambda: analyze(ESL), repeats=3)
+        report("ESL, with --html", lambda: analyze(ESL, "--html", page), repeats=2)
         write_large(large, size.rows, size.features, size.classes)
         name = f"{size.rows:,} rows, {size.features} features, {size.classes} classes"
-        output = report(name, "target minutes", lambda: analyze(large, **cache))
+        output = report(name, lambda: analyze(large))
     print("", output[output.index("How this was done") :], sep="\n")
 
 

@@ -2,10 +2,9 @@
 
 import argparse
 import compileall
-import subprocess
-import sys
 import tempfile
 import tracemalloc
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from sklearn.svm import SVC
 
 import ordframe as of
 import ordframe_measures
-from harness import best_seconds, run_weka, weka_peer
+from harness import best_seconds, run_ordframe, run_weka, weka_peer
 
 IRIS = Path(__file__).parents[1] / "arff_samples" / "iris.arff"
 
@@ -81,12 +80,11 @@ def svm_matrix(work, X, y):
 def whole_process(weka):
     for package in (of, ordframe_measures):  # As pip does on installing.
         compileall.compile_dir(Path(package.__file__).parent, quiet=1)
-    command = [sys.executable, "-m", "ordframe", "detect", IRIS]
-    ours, _ = best_seconds(lambda: subprocess.run(command, check=True, capture_output=True), 7)
-    theirs, _ = best_seconds(
-        lambda: run_weka(weka, "weka.classifiers.trees.REPTree", "-t", IRIS), 7
-    )
-    compare("ordframe detect on Iris", ours, "a Weka run", theirs, 1 / 1.5)
+    j48 = "weka.classifiers.trees.J48", "-t", IRIS
+    theirs, _ = best_seconds(lambda: run_weka(weka, *j48), 7)
+    for words, target in (("detect", IRIS), 1 / 1.5), (("weka", *j48), 1 / 5):
+        ours, _ = best_seconds(partial(run_ordframe, *words), 7)
+        compare(f"ordframe {words[0]} on Iris", ours, "Weka's J48", theirs, target)
 
 
 def long_table(weka):

@@ -6,8 +6,6 @@ Both times are of the whole command, with the start of Python or Java.
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
 from dataclasses import replace
 from functools import partial
@@ -16,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from arff_io import PLAIN, dense
-from harness import best_seconds, run_weka
+from harness import best_seconds, run_ordframe, run_weka
 from ordframe.data import Attribute
 
 COMMANDS = [
@@ -66,8 +64,7 @@ def main():
             if not any(part in command for part in options.filters or [""]):
                 continue
             words = [*f"weka.filters.{command} -c last".split(), "-i", source, "-o", out]
-            own = [sys.executable, "-m", "ordframe", "weka", *words]
-            ours, _ = best_seconds(partial(subprocess.check_call, own), options.repeats)
+            ours, _ = best_seconds(partial(run_ordframe, "weka", *words), options.repeats)
             wekas, _ = best_seconds(partial(run_weka, options.weka, *words), options.repeats)
             print(f"| {command} | {wekas:.1f} s | {ours:.2f} s | {wekas / ours:.1f} |", flush=True)
 

@@ -1,7 +1,9 @@
-"""What the benchmarks share: running Weka, and timing."""
+"""What the benchmarks share: running Weka and ordframe, and timing."""
 
 import json
+import os
 import subprocess
+import sys
 import time
 
 
@@ -9,6 +11,12 @@ def run_weka(launcher, *words):
     """Return what Weka prints. The launcher runs a Java class with Weka on the class path."""
     command = [str(word) for word in (launcher, *words)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def run_ordframe(*words, **environment):
+    """Return what a whole ordframe process prints."""
+    command = [sys.executable, "-m", "ordframe", *map(str, words)]
+    return subprocess.check_output(command, text=True, env=os.environ | environment)
 
 
 def weka_peer(launcher, *words):
