@@ -16,6 +16,9 @@ Rows = NDArray[np.int32]
 Setting = TypeVar("Setting", bound=Hashable)
 Result = TypeVar("Result")
 
+LARGEST_EXACT = 2.0**53
+"""Past this, a float cannot hold every whole number."""
+
 _CELLS_SIDE_BY_SIDE = 512
 
 
@@ -179,6 +182,17 @@ def finite_ranges(X: Floats) -> Floats:
 def starts_of(parts: Sequence[Any]) -> Ints:
     """Return where each part would start if they were joined, and where the last would end."""
     return np.cumsum([0, *map(len, parts)], dtype=np.int64)
+
+
+def owners_of(starts: Ints) -> Ints:
+    """Undo `starts_of`: return the number of the part that each item belongs to."""
+    return np.arange(len(starts) - 1).repeat(np.diff(starts))
+
+
+def rank_distances(n_classes: int) -> Ints:
+    """Return how many ranks lie between each two classes."""
+    ranks = np.arange(n_classes)
+    return np.asarray(np.abs(ranks[:, np.newaxis] - ranks))
 
 
 def repeats_by_weight(weights: Floats, total: int, offset: float = 0.5) -> Ints:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ordframe.arrays import Bools, Floats, Ints, Schema, finite_ranges
 from ordframe.data import Attribute
+from ordframe.data.labels import code_counts
 
 MAX_INDICATORS = 100
 """Per column. Rarer labels count as missing, so that a column of names cannot fill the memory."""
@@ -133,7 +134,6 @@ def _indicators(X: Floats, weights: Floats, schema: Schema) -> list[tuple[int, i
 
 
 def _commonest_labels(column: Floats, weights: Floats) -> Ints:
-    is_known = ~np.isnan(column)
-    counts = np.bincount(column[is_known].astype(np.int64), weights[is_known])
+    counts = code_counts(column, weights)
     commonest = np.argsort(-counts, kind="stable")[:MAX_INDICATORS]
     return np.sort(commonest[counts[commonest] > 0])

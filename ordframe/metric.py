@@ -9,7 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints, usable
+from ordframe.arrays import Bools, Floats, Ints, owners_of, usable
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,13 +71,13 @@ class Predictions:
     def weight_norms(self, starts: Ints) -> Floats:
         """Return, for each fold of scored rows and each class, the norm of the rows' weights."""
         norms = np.zeros((len(starts) - 1) * self.n_classes)
-        np.hypot.at(norms, _fold_of_row(starts) * self.n_classes + self.actual, self.weights)
+        np.hypot.at(norms, owners_of(starts) * self.n_classes + self.actual, self.weights)
         return norms.reshape(-1, self.n_classes)
 
     def confusions(self, starts: Ints) -> Floats:
         """Return a confusion matrix for each fold of scored rows, `starts[f]:starts[f + 1]`."""
         n_folds, size = len(starts) - 1, self.n_classes
-        cells = (_fold_of_row(starts) * size + self.actual) * size + self.predicted
+        cells = (owners_of(starts) * size + self.actual) * size + self.predicted
         totals = np.bincount(cells, self.weights, n_folds * size * size)
         return totals.astype(np.float64, copy=False).reshape(n_folds, size, size)
 
@@ -135,7 +135,7 @@ class RowMetric(Metric):
         return float(self.score_folds(predictions, np.array([0, len(predictions)]))[0])
 
     def score_folds(self, predictions: Predictions, starts: Ints) -> Floats:
-        fold, n_folds, weights = _fold_of_row(starts), len(starts) - 1, predictions.weights
+        fold, n_folds, weights = owners_of(starts), len(starts) - 1, predictions.weights
         totals = np.bincount(fold, weights * self.per_row(predictions), n_folds)
         with np.errstate(invalid="ignore"):
             return np.asarray((totals / np.bincount(fold, weights, n_folds)) ** (1 / self.power))
@@ -144,7 +144,3 @@ class RowMetric(Metric):
 def range_ends(in_range: Bools) -> tuple[Ints, Ints]:
     """Return the lowest and the highest class in each row's range."""
     return in_range.argmax(axis=1), in_range.shape[1] - 1 - in_range[:, ::-1].argmax(axis=1)
-
-
-def _fold_of_row(starts: Ints) -> Ints:
-    return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])

@@ -13,7 +13,7 @@ from ordframe.errors import UsageError
 
 
 def plugins(json: Json = False) -> None:
-    """List the measures, learners, wrappers and metrics, and any plugin that is broken.
+    """List the measures, learners, wrappers, filters and metrics, and any plugin that is broken.
 
     Example: ordframe plugins
     """

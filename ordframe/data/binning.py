@@ -1,20 +1,18 @@
 """Cut numbers into bins, with the cuts and labels of Weka's unsupervised Discretize."""
 
 from collections.abc import Callable, Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import Decimal
 from itertools import pairwise
 
 import numpy as np
 
 from ordframe.arrays import Floats
 from ordframe.data.attribute import Attribute
+from ordframe.data.decimals import half_up, plain_text
 from ordframe.data.labels import number_text
 from ordframe.errors import DataError, UsageError, excerpt, unknown_name
 
 MAX_BINS = 1000
-
-# Wide enough for the whole digits of the largest float.
-_ROUNDING = Context(prec=500, rounding=ROUND_HALF_UP)
 
 
 def binned(
@@ -56,16 +54,11 @@ def bin_labels(cuts: Sequence[float], decimals: int = 6) -> list[str]:
     """Return Weka's labels, whose quotes are part of the text."""
     if not cuts:
         return ["'All'"]
-    edges = [_rounded(cut, decimals) for cut in cuts]
+    edges = [plain_text(half_up(Decimal(cut), decimals)) for cut in cuts]
     if len(set(edges[:-1])) < len(edges[:-1]):  # Weka gives up on cuts this close.
         edges = [number_text(cut) for cut in cuts]
     closed = [f"'({low}-{high}]'" for low, high in pairwise(["-inf", *edges])]
     return [*closed, f"'({edges[-1]}-inf)'"]
-
-
-def _rounded(value: float, decimals: int) -> str:
-    rounded = Decimal(value).quantize(Decimal(1).scaleb(-decimals), context=_ROUNDING)
-    return f"{rounded.normalize(_ROUNDING):f}"
 
 
 def _equal_width(values: Floats, weights: Floats, bins: int) -> list[float]:

@@ -30,6 +30,7 @@ from ordframe.data.dates import DateFormat, to_milliseconds
 from ordframe.data.labels import (
     MISSING_NUMBER,
     MISSING_TEXT,
+    code_counts,
     folded,
     number_in,
     places_in,
@@ -145,7 +146,7 @@ def _spelled_numbers(
 
     One "?" is enough for pandas to hold a column of measurements as text.
     """
-    counts = np.bincount(whole_codes(codes) + 1, minlength=len(distinct) + 1)[1:]
+    counts = code_counts(codes, n_codes=len(distinct))
     known = blanked_as_numbers(distinct)
     is_number = numerals.is_number(known, ".")
     spelled = known.take(arrow.from_numpy(np.flatnonzero(is_number)))
@@ -183,7 +184,7 @@ def _with_spellings_merged(
     name: str, codes: Floats, texts: list[str], listed: Sequence[str] = ()
 ) -> Column:
     """Return text as labels, with each stray spelling read as the usual one."""
-    counts = np.bincount(whole_codes(codes) + 1, minlength=len(texts) + 1)[1:].tolist()
+    counts = code_counts(codes, n_codes=len(texts)).tolist()
     usual = usual_spellings(
         name, {text: n for text, n in zip(texts, counts, strict=True) if n}, listed
     )

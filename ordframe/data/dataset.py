@@ -16,7 +16,7 @@ from ordframe.data.alignment import aligned
 from ordframe.data.attribute import Attribute, left_out_notes, schema_of
 from ordframe.data.binning import binned
 from ordframe.data.classes import Classes, lookalike_notes
-from ordframe.data.design import amounts, check_groups, counted_rows
+from ordframe.data.design import amounts, check_groups, rows_by_count
 from ordframe.data.dialect import Codes, Dialect, Ranked
 from ordframe.data.formats.arff import liac
 from ordframe.data.labels import Coded, texts_as_labels, whole_codes
@@ -223,7 +223,7 @@ class Dataset(Table):
 
     def with_counts(self, name: str) -> Self:
         """Return the table in which each row stands as many times as this column says."""
-        rows = counted_rows(self, name)
+        rows = rows_by_count(self, name)
         # Once its rows are repeated, a row number can no longer be known by its values.
         data = self._with_target_other_than(name).without([name]).without_row_ids()
         return data.with_rows(rows).remarking(

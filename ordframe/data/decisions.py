@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, rank_distances
 from ordframe.data.costs import Costs
 from ordframe.errors import UsageError, unknown_name
 
@@ -60,8 +60,7 @@ class Decision:
         if self.is_balanced:
             probabilities = _balanced(probabilities, class_shares)
         if self.forgives_neighbours:
-            ranks = np.arange(probabilities.shape[1])
-            probabilities = probabilities @ (abs(ranks - ranks[:, np.newaxis]) <= 1)
+            probabilities = probabilities @ (rank_distances(probabilities.shape[1]) <= 1)
         if self.quantile is not None:
             is_chosen = probabilities.cumsum(axis=1) >= self.quantile - _ROUNDING
         elif self.costs is not None:

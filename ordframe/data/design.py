@@ -32,7 +32,7 @@ def amounts(data: Table, name: str, kind: str) -> Floats:
     return values
 
 
-def counted_rows(data: Table, name: str) -> Ints:
+def rows_by_count(data: Table, name: str) -> Ints:
     """Return each row's position as many times as its count says."""
     counts = amounts(data, name, "count")
     for row in np.flatnonzero(counts != counts.round()):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import LARGEST_EXACT, Floats, Ints
 from ordframe.data import arrow
 from ordframe.data.attribute import Attribute
 from ordframe.data.cells import listed_column, spelled_column, without_words
@@ -25,7 +25,6 @@ from ordframe.data.columns import (
 )
 from ordframe.data.dialect import Dialect
 from ordframe.data.labels import BOOLEANS, categories_as_labels, label_text, whole_codes
-from ordframe.data.numerals import LARGEST_EXACT
 from ordframe.data.table import Table
 from ordframe.errors import DataError, UsageError, excerpt
 

@@ -8,9 +8,10 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import compress
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ordframe.arrays import Floats, Ints
 from ordframe.data.attribute import Attribute
@@ -106,9 +107,19 @@ def recoded(codes: Floats, new_values: ArrayLike) -> Floats:
     return np.append(np.asarray(new_values, dtype=np.float64), np.nan)[whole_codes(codes)]
 
 
+def code_counts(codes: Floats, weights: Floats | None = None, n_codes: int = 1) -> NDArray[Any]:
+    """Return how many rows, or how much weight, each code has. Missing ones are left out."""
+    return np.bincount(whole_codes(codes) + 1, weights, n_codes + 1)[1:]
+
+
+def commonest_code(codes: Floats, weights: Floats) -> int:
+    """Return the first of the codes with the most weight, or 0 if all are missing."""
+    return int(code_counts(codes, weights).argmax())
+
+
 def used_codes(codes: Floats) -> list[int]:
     """Return the codes that occur, in ascending order."""
-    return np.flatnonzero(np.bincount(whole_codes(codes) + 1)[1:]).tolist()
+    return np.flatnonzero(code_counts(codes)).tolist()
 
 
 def numbers_as_labels(attribute: Attribute, column: Floats) -> Coded:

@@ -12,8 +12,6 @@ from ordframe.data import arrow
 
 MARKS = (".", ",")
 
-LARGEST_EXACT = 2.0**53
-"""Past this, a float cannot hold every whole number."""
 OPTIONS = r"[1-9]\d?(,[1-9]\d?)*"
 """The numbers of the options that someone ticked in answer to a question."""
 

@@ -3,17 +3,16 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ordframe.arrays import Bools, Floats
+from ordframe.arrays import LARGEST_EXACT, Bools, Floats
 from ordframe.errors import DataError
 
-_LARGEST_COUNT = 2.0**53
 _LEAST_WEIGHT = 1e-300
 
 
 def could_be_counts(weights: Floats) -> bool:
     """Whether weights could be numbers of rows. Those that sum to 1 do not mean one row in all."""
     given = weights[weights > 0]
-    return bool(given.max(initial=0) <= _LARGEST_COUNT and given.sum() >= len(given))
+    return bool(given.max(initial=0) <= LARGEST_EXACT and given.sum() >= len(given))
 
 
 def checked_weights(given: ArrayLike, n_rows: int) -> Floats:

@@ -9,6 +9,7 @@ from ordframe.arrays import Bools, Floats, Ints, extremes
 from ordframe.data import Attribute
 from ordframe.data.binning import bin_codes, binned
 from ordframe.data.classes import Classes
+from ordframe.data.labels import commonest_code
 from ordframe.data.observations import Observations
 from ordframe.data.wild_values import tamed
 from ordframe.detection.method import Method
@@ -149,9 +150,7 @@ def _as_labels(rows: Observations, measure: str, bins: int | None) -> Observatio
     for place, (feature, column) in enumerate(zip(features, X.T, strict=True)):
         if bins and feature.type != "nominal":
             column = _bins_of(column, weights, bins)
-        is_known = ~np.isnan(column)
-        counts = np.bincount(column[is_known].astype(np.int64), weights[is_known], minlength=1)
-        codes[:, place] = np.where(is_known, column, counts.argmax())
+        codes[:, place] = np.where(np.isnan(column), commonest_code(column, weights), column)
     notes = _filling_notes(X, "each by its column's commonest label")
     if numeric:
         notes.append(f"Cut into {bins} bins of equal frequency: {listing(numeric)}.")

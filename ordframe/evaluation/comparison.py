@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ordframe.arrays import Floats
-from ordframe.data import Attribute, Dataset
 from ordframe.errors import UsageError, unknown_name
 from ordframe.evaluation.fold_scores import Design, FoldScores
 from ordframe.evaluation.intervals import TestedRows
@@ -64,7 +63,7 @@ class Comparison(Displayable):
         figures here are jackknife pseudo-values, whose mean over a run is that score.
         """
         if metric not in self._scores:
-            self._scores[metric] = _tabulated(self, metric, by_run=True)
+            self._scores[metric] = tabulated(self, metric, by_run=True)
         return self._scores[metric]
 
     def higher_is_better(self, metric: str) -> bool:
@@ -210,7 +209,7 @@ class Comparison(Displayable):
         return self.results[dataset, model].tested_rows(self.runs, design.n_groups)
 
 
-def _tabulated(table: Comparison, name: str, *, by_run: bool) -> Floats:
+def tabulated(table: Comparison, name: str, *, by_run: bool) -> Floats:
     """Return a metric's figures as [data set, model, fold], NaN where there are none."""
     metrics = {dataset: table._metric(name, dataset) for dataset in table.datasets}
     scores = np.full((len(table.datasets), len(table.models), table.runs * table.folds), np.nan)
@@ -251,40 +250,3 @@ def check_level(name: str, level: float) -> None:
     """Refuse a significance or confidence level that is no probability."""
     if not 0 < level < 1:
         raise UsageError(f"The {name} level must lie between 0 and 1, not {level}.")
-
-
-_WEKA_NAMES = {
-    "accuracy": "Percent_correct",
-    "kappa": "Kappa_statistic",
-    "probability_mae": "Mean_absolute_error",
-    "probability_rmse": "Root_mean_squared_error",
-}
-
-
-def per_fold(table: Comparison, metric: str = "accuracy") -> Dataset:
-    """Return a row for each data set, model, run and fold, which Weka's tester can load as ARFF.
-
-    After Weka's keys, sizes and measures come the rank `mae`, and `metric` if it is yet another.
-    """
-    shape = len(table.datasets), len(table.models), table.runs, table.folds
-    dataset, model, run, fold = np.indices(shape).reshape(4, -1)
-    sizes = np.array([each.sizes for each in table.designs])[dataset, run * table.folds + fold]
-    numbers = {
-        "Number_of_training_instances": sizes[:, 0],
-        "Number_of_testing_instances": sizes[:, 1],
-    }
-    for name in dict.fromkeys([*_WEKA_NAMES, *(["mae"] if any(table.has_order) else []), metric]):
-        scale = 100 if name == "accuracy" else 1
-        # Under Weka's names go Weka's figures, which score each fold on its own.
-        is_wekas = name in _WEKA_NAMES
-        scores = _tabulated(table, name, by_run=False) if is_wekas else table.scores(name)
-        numbers[_WEKA_NAMES.get(name, name)] = scale * scores.ravel()
-    attributes = [
-        Attribute("Key_Dataset", "nominal", list(table.datasets)),
-        Attribute("Key_Run", "nominal", [str(table.seed + each) for each in range(table.runs)]),
-        Attribute("Key_Fold", "nominal", [str(1 + each) for each in range(table.folds)]),
-        Attribute("Key_Scheme", "nominal", list(table.models)),
-        *map(Attribute, numbers),
-    ]
-    values = np.column_stack([dataset, run, fold, model, *numbers.values()])
-    return Dataset("ordframe-experiment", attributes, values, np.ones(len(values)))

@@ -56,7 +56,7 @@ def compare(
     `metric`. Every built-in metric is available afterwards; name a plugin's in `metrics`.
 
     `stoppable` names slow models. One of them is `stopped` if its first folds clearly trail those
-    of a model that is listed before it.
+    of a model that has finished.
 
     Finished runs are kept in the folder `cache`, and are reused while the data, the model and
     their code stay the same. `scheduler` is the address of a Dask scheduler. A model that fails on

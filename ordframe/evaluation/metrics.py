@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, rank_distances
 from ordframe.errors import UsageError
 from ordframe.evaluation.plugin import NO_COSTS
 from ordframe.metric import ConfusionMetric, Predictions, RowMetric
@@ -220,8 +220,7 @@ def _moderate(confusions: Floats) -> Floats:
 
 
 def _distances(confusions: Floats) -> Ints:
-    ranks = np.arange(confusions.shape[1])
-    return np.asarray(np.abs(ranks[:, np.newaxis] - ranks))
+    return rank_distances(confusions.shape[1])
 
 
 def _mean_over_rows(per_cell: np.ndarray, confusions: Floats) -> Floats:

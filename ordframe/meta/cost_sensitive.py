@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ordframe.arrays import Floats, Ints, Schema
+from ordframe.arrays import Floats, Ints, Schema, rank_distances
 from ordframe.data.classes import detects
 from ordframe.data.costs import Costs
 from ordframe.data.decisions import Decision
@@ -91,8 +91,7 @@ class CostSensitiveClassifier(OrdinalLearner):
     def _matrix(self, labels: Sequence[str]) -> Floats:
         if self.costs is not None:
             return Costs.of(self.costs).among(labels)
-        ranks = np.arange(len(labels), dtype=np.float64)
-        return np.asarray(np.abs(ranks[:, None] - ranks))
+        return rank_distances(len(labels)).astype(np.float64)
 
     def _weights(self, y: Ints, weights: Floats) -> Floats:
         """Return the training weights. Their total stays, so that leaf sizes keep their meaning."""

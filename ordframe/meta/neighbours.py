@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints, Schema
+from ordframe.arrays import Bools, Floats, Ints, Schema, owners_of
 from ordframe.runtime.kernels.nearest import Leaves, search
 
 DISTANCES = ("euclidean", "manhattan")
@@ -27,7 +27,7 @@ class Neighbours(NamedTuple):
     @property
     def queries(self) -> Ints:
         """The query that each neighbour belongs to."""
-        return np.arange(len(self.starts) - 1).repeat(np.diff(self.starts))
+        return owners_of(self.starts)
 
     def where(self, is_kept: Bools) -> "Neighbours":
         """Return some of the neighbours, for the same queries."""

@@ -49,7 +49,7 @@ def _survey(X: Floats, y: Ints, schema: Schema) -> tuple[Bools, Floats]:
         first = block.start
         for found in index.search(points[block], _WITNESSES + 1):
             sizes = np.diff(found.starts)
-            point = first + np.repeat(np.arange(len(sizes)), sizes)
+            point = first + found.queries
             np.add.at(counts, (point, y[found.rows]), 1)
             finds_itself[point[places[found.rows] == point]] = True
             np.add.at(isolation, point, found.distances / np.repeat(sizes, sizes))

@@ -310,6 +310,9 @@ def _class_of(stored: Mapping[str, Any], base: type) -> Any:
                 return names.get(stored[names.kind])
             except UsageError as fault:
                 raise DataError(str(fault)) from fault
+        for entry in names.entries():  # The user has named its file in this process.
+            if entry.name == stored.get(names.kind):
+                return entry.target
     found = {
         cls
         for cls in _descendants(base)

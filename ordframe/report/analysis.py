@@ -11,7 +11,7 @@ from ordframe.evaluation.folds import ALL
 from ordframe.evaluation.plugin import find_metric
 from ordframe.report import detection
 from ordframe.report.console import literal, say, show_section, stdout
-from ordframe.report.prose import Section, metric_text, score_text
+from ordframe.report.prose import Section, metric_text, p_text, score_text
 
 ORDER_QUESTION = "Are the classes ordered?"
 _MEANINGS = {
@@ -150,7 +150,7 @@ def benefit_section(analysis: Analysis) -> Section:
             score_text(
                 rival.difference if (rival := test.against_one_vs_all) else nan, test.metric, "+"
             ),
-            "<0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}",
+            p_text(test.p_value),
         ]
         for test in tests
     ]

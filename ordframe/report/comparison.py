@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ordframe.errors import UsageError
-from ordframe.evaluation.comparison import per_fold
+from ordframe.evaluation.weka_export import per_fold
 from ordframe.report import comparison_tables as tables
 from ordframe.report import console
 from ordframe.report.comparison_tables import View

@@ -11,6 +11,7 @@ from ordframe.data.dataset import Dataset
 from ordframe.data.dates import to_datetime
 from ordframe.errors import DataError, counted
 from ordframe.report.console import say, stdout, table
+from ordframe.report.prose import classes_text
 
 
 def summary(data: Dataset) -> dict[str, Any]:
@@ -103,7 +104,7 @@ def print_info(facts: Mapping[str, Any]) -> None:
 def print_model(facts: Mapping[str, Any]) -> None:
     """Print what a model file predicts, and the columns that it needs."""
     say(f"A model file: {facts['model']}, saved by ordframe {facts['ordframe_version']}", "bold")
-    classes = (" < " if facts["has_order"] else ", ").join(facts["classes"])
+    classes = classes_text(facts["classes"], facts["has_order"])
     say(f"It predicts {facts['target']} ({classes}) from these columns.")
     rows = [[each["name"], each["type"], _values(each)] for each in facts["features"]]
     _print_table(["Attribute", "Type", "Values"], rows, left=3)

@@ -12,13 +12,14 @@ from ordframe.evaluation.result import Evaluation
 from ordframe.evaluation.strange_rows import StrangeRows
 from ordframe.report.console import say, show_report, stderr
 from ordframe.report.evaluation import answer_columns, table_rows
+from ordframe.report.prose import classes_text
 
 Carried = Mapping[str, list[Any]]
 """Columns of the new rows that go into the output as they are."""
 
 
 def show_saved(saved: Mapping[str, Any]) -> None:
-    classes = (" < " if saved["has_order"] else ", ").join(saved["classes"])
+    classes = classes_text(saved["classes"], saved["has_order"])
     say(f"Saved {saved['model']} to {saved['out']}.")
     columns = counted(len(saved["features"]), "column")
     say(f"It predicts {saved['target']} ({classes}) from {columns}.")

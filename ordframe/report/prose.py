@@ -39,3 +39,13 @@ def score_text(score: float, metric: str, sign: str = "-") -> str:
 def metric_text(metric: str) -> str:
     """Return a metric's name in words that need no glossary, where there are such."""
     return "rank error" if metric == "mae" else metric
+
+
+def p_text(p_value: float) -> str:
+    """Return '0.042' or '<0.001'."""
+    return "n/a" if isnan(p_value) else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
+
+
+def classes_text(classes: Sequence[str], has_order: bool) -> str:
+    """Return 'a < b < c', or 'a, b, c'."""
+    return (" < " if has_order else ", ").join(classes)

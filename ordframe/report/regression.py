@@ -7,7 +7,7 @@ from ordframe.analysis.regress import Regression
 from ordframe.errors import counted, excerpt, listing
 from ordframe.report import console
 from ordframe.report.grids import Grid, as_latex, as_markdown
-from ordframe.report.prose import Section
+from ordframe.report.prose import Section, p_text
 
 _LEVEL = 0.05
 _VAST_LOG_ODDS = 50
@@ -80,7 +80,7 @@ def _effects(fit: Regression) -> Grid:
         ends = [figure(effect.low), figure(effect.high)]
         *ratio, low, high = ratio_figures(effect) if has_odds else ends
         interval = "n/a" if isnan(effect.std_error) else f"{low} to {high}"
-        test = [_statistic(effect.z), _p(effect.p_value)]
+        test = [_statistic(effect.z), p_text(effect.p_value)]
         rows.append([*_estimate(effect), *test, *ratio, interval])
     header = ["Term", "Estimate", "SE", "z", "p", *["Odds ratio"] * has_odds, "95% interval"]
     groups = f" in {counted(fit.n_groups, 'group')}" if fit.n_groups else ""
@@ -118,7 +118,8 @@ def _cuts(fit: Regression) -> Grid:
 def _tests(fit: Regression) -> Grid:
     tests = list(fit.proportional_odds.itertuples())
     rows = [
-        [each.Index, _statistic(each.statistic), str(each.df), _p(each.p_value)] for each in tests
+        [each.Index, _statistic(each.statistic), str(each.df), p_text(each.p_value)]
+        for each in tests
     ]
     notes = []
     if failed := [each for each in tests if each.p_value < _LEVEL]:
@@ -146,7 +147,3 @@ def _estimate(row: Any) -> list[str]:
 
 def _statistic(value: float) -> str:
     return "n/a" if isnan(value) else f"{value:z.2f}"
-
-
-def _p(value: float) -> str:
-    return "n/a" if isnan(value) else "<0.001" if value < 0.001 else f"{value:.3f}"

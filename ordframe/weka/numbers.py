@@ -1,14 +1,13 @@
-"""Write numbers as Weka does. It rounds halves up, where Python rounds them to even."""
+"""Write numbers as Weka does."""
 
 import math
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import Decimal
 
 import numpy as np
 
 from ordframe.arrays import Floats
+from ordframe.data.decimals import half_up, plain_text
 
-# Room for the 309 digits of the largest float, and the most decimals that a flag may ask for.
-_WIDE = Context(prec=500, rounding=ROUND_HALF_UP)
 _MOST_EXACT_PLACES = 22  # No float holds a higher power of ten exactly.
 
 
@@ -17,10 +16,10 @@ def trimmed(value: float, places: int) -> str:
     if not math.isfinite(value):
         return java_double(value)
     shortest = _shortest(value)
-    nearest = _rounded(shortest, places)
+    nearest = half_up(shortest, places)
     if nearest != shortest:
-        nearest = _rounded(Decimal(value), places)
-    return f"{nearest.normalize(_WIDE):f}"
+        nearest = half_up(Decimal(value), places)
+    return plain_text(nearest)
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -52,7 +51,7 @@ def aligned(value: float, width: int, places: int) -> str:
 
 def fixed(value: float, places: int) -> str:
     """Round the shortest decimal form, and keep trailing zeros. NaN is `?`."""
-    return "?" if math.isnan(value) else f"{_rounded(_shortest(value), places):f}"
+    return "?" if math.isnan(value) else f"{half_up(_shortest(value), places):f}"
 
 
 def java_double(value: float) -> str:
@@ -67,7 +66,3 @@ def java_double(value: float) -> str:
 
 def _shortest(value: float) -> Decimal:
     return Decimal(repr(float(value)))
-
-
-def _rounded(value: Decimal, places: int) -> Decimal:
-    return value.quantize(Decimal(1).scaleb(-places), context=_WIDE)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ordframe.arrays import Floats
 from ordframe.data import Attribute, Dataset
-from ordframe.data.labels import Coded, whole_codes
+from ordframe.data.labels import Coded, commonest_code
 from ordframe.errors import UsageError
 from ordframe.parameters import check_flag, check_number
 from ordframe_filters.moments import mean_and_deviation, mean_of
@@ -22,8 +22,7 @@ class ReplaceMissingValues(PerColumn[float]):
 
     def _learn(self, attribute: Attribute, values: Floats, data: Dataset) -> float:
         if attribute.type == "nominal":
-            counts = np.bincount(whole_codes(values) + 1, data.weights, minlength=2)[1:]
-            return float(counts.argmax()) if attribute.labels else math.nan
+            return float(commonest_code(values, data.weights)) if attribute.labels else math.nan
         mean = mean_of(values, data.weights)
         return float(round(mean)) if attribute.type == "date" else mean
 

@@ -71,9 +71,8 @@ class CompiledLearner(BaseLearner):
         return fit(self._settings())
 
     def _predict_proba(self, X: Floats) -> Floats:
-        if X.shape[1] < self.n_columns_:
-            raise DataError(f"The model needs {self.n_columns_} columns, and got {X.shape[1]}.")
-        predict, queries = self._algorithm_for(self.n_columns_).predict, plain(X, np.float64)
+        predict = self._algorithm_for(self.n_columns_).predict
+        queries = checked_queries(X, self.n_columns_)
         probabilities = np.zeros((len(X), self.n_classes_))
         thread_map(
             lambda block: predict(self.model_, queries[block], probabilities[block]),
@@ -170,6 +169,13 @@ def _bearable(weights: Floats, starts: Ints) -> Floats:
         return weights
     excesses = np.maximum(np.maximum.reduceat(weights, starts[:-1]) / _HEAVIEST, 1)
     return np.asarray(np.maximum(weights / excesses.repeat(np.diff(starts)), _LIGHTEST))
+
+
+def checked_queries(X: Floats, n_columns: int) -> Floats:
+    """Return rows for a kernel, which would read past the end of too short a row."""
+    if X.shape[1] < n_columns:
+        raise DataError(f"The model needs {n_columns} columns, and got {X.shape[1]}.")
+    return np.asarray(plain(X, np.float64))
 
 
 def plain(array: Any, dtype: type) -> Any:

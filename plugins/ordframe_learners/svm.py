@@ -29,6 +29,7 @@ _ROWS_WORTH_THREADS = 500
 _ROWS_WORTH_A_PLANE = 500
 _ROWS_PER_COLUMN_WORTH_A_PLANE = 5
 _MOST_STEPS = 10**8
+_MOST_ROWS_FOR_A_KERNEL = 100_000  # Of two classes. The time grows with their square or more.
 _TINY = 1e-300
 _LEVEL = 1e-12
 _UNSOLVED = "The support vector machine found no solution. Scale the columns, or lower C."
@@ -108,6 +109,12 @@ class SVM(BaseLearner):
         check_positive("tol", self.tol)
 
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
+        n_rows = int(np.sort(np.bincount(y))[-2:].sum())
+        if self.kernel != "linear" and n_rows > _MOST_ROWS_FOR_A_KERNEL:
+            raise UsageError(
+                f"The {self.kernel} kernel takes up to {_MOST_ROWS_FOR_A_KERNEL:,} rows of any two "
+                f"classes, and there are {n_rows:,}. Use kernel=linear, or a sample of the rows."
+            )
         encoded = self._learn_encoding(X, y, weights, schema)
         self.gamma_ = float(self.gamma or 1 / (encoded.var(axis=0).sum() or 1))
         self.class_weights_ = np.bincount(y, weights, schema.n_classes)

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ordframe.arrays import Bools, Floats, Ints, Schema
+from ordframe.arrays import Bools, Floats, Schema
+from ordframe.data.labels import commonest_code
 from ordframe.data.limits import check_cells
 from ordframe.encoding import Encoding, Standardised
 
@@ -15,9 +16,7 @@ def commonest_labels(X: Floats, weights: Floats, schema: Schema) -> Floats:
     """Return the label that stands in for a missing one in each column; NaN if it is numeric."""
     modes = np.full(X.shape[1], np.nan)
     for column in np.flatnonzero(schema.n_labels):
-        is_known = ~np.isnan(X[:, column])
-        codes: Ints = X[is_known, column].astype(np.int64)
-        modes[column] = np.bincount(codes, weights[is_known], 1).argmax()
+        modes[column] = commonest_code(X[:, column], weights)
     return modes
 
 

@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 
 from ordframe.arrays import Floats, Ints, Schema
-from ordframe.errors import DataError
 from ordframe.learner import BaseLearner
 from ordframe.parameters import check_not_negative, check_whole
 from ordframe.runtime.kernels.shuffling import first_state
 from ordframe.runtime.kernels.trees import Nodes
 from ordframe.runtime.threads import blocks, thread_map
-from ordframe_learners.compiled_learner import plain, sorted_table
+from ordframe_learners.compiled_learner import checked_queries, plain, sorted_table
 from ordframe_learners.kernels import random_tree, tree
 
 _CELLS_WORTH_THREADS = 2**11
@@ -84,9 +83,7 @@ class WekaForest(BaseLearner):
         )
 
     def _predict_proba(self, X: Floats) -> Floats:
-        if X.shape[1] < self.n_columns_:
-            raise DataError(f"The model needs {self.n_columns_} columns, and got {X.shape[1]}.")
-        queries, totals = plain(X, np.float64), np.zeros((len(X), self.n_classes_))
+        queries, totals = checked_queries(X, self.n_columns_), np.zeros((len(X), self.n_classes_))
 
         def add_votes(block: slice) -> None:
             votes = np.empty_like(totals[block])

@@ -6,8 +6,8 @@ from sklearn.naive_bayes import GaussianNB
 import ordframe as of
 from evaluation.toys import BatchedNumericOnly, NumericOnly, TopProbability
 from ordframe import registry
-from ordframe.evaluation.comparison import per_fold
 from ordframe.evaluation.significance import Estimate, ranking, t_test
+from ordframe.evaluation.weka_export import per_fold
 
 MODELS = ["stump", "frank-hall:stump", "naive-bayes"]
 

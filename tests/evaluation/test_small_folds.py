@@ -7,8 +7,8 @@ from sklearn.naive_bayes import GaussianNB
 
 import ordframe as of
 from ordframe import registry
-from ordframe.evaluation.comparison import per_fold
 from ordframe.evaluation.plugin import BUILT_IN, find_metric
+from ordframe.evaluation.weka_export import per_fold
 
 
 def table_of(x, y):

@@ -80,3 +80,9 @@ def test_a_saved_model_shows_and_predicts_the_same(scheme, cli, samples, tmp_pat
     loaded = cli("weka", name, "-l", saved, "-T", file)[1]
     for pattern in r"full training set(.*?)Time taken", r".*(Mean absolute error.*?\n)":
         assert re.findall(pattern, loaded, re.S) == re.findall(pattern, fresh, re.S) != []
+
+
+def test_a_kernel_machine_refuses_too_many_rows_at_once():
+    y = np.arange(100_002) % 2
+    with pytest.raises(of.UsageError, match="up to 100,000 rows"):
+        of.model("svm").fit(y[:, None] + 0.5, y)

@@ -119,3 +119,9 @@ def test_a_forged_model_file_cannot_name_code_to_run(iris, monkeypatch):
     with pytest.raises(of.DataError, match="may not"):
         of.load("forged")
     assert not Path("sprung").exists()
+
+
+def test_a_class_is_saved_though_another_file_has_one_of_its_name(iris):
+    of.model("my work/mine.py:Always")
+    of.save(of.model("mine.py:Always(rank=1)").fit(of.read(iris)), "m")
+    assert set(of.load("m").predict(of.read(iris))) == {"versicolor"}

@@ -13,12 +13,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from ordframe.arrays import Bools, Floats
+from ordframe.arrays import LARGEST_EXACT, Bools, Floats
 from ordframe.data import arrow
 from ordframe.data.formats.bulk_reading import parsed_block
 from ordframe.data.formats.text import line_spans
 from ordframe.data.labels import MISSING_TEXT
-from ordframe.data.numerals import LARGEST_EXACT, OPTIONS
+from ordframe.data.numerals import OPTIONS
 from ordframe.runtime.threads import thread_map
 
 _BLOCK_CHARACTERS = 2**21

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
-from ordframe.arrays import Floats
+from ordframe.arrays import LARGEST_EXACT, Floats
 from ordframe.data import arrow, numerals
 from ordframe.data.arrow import blanked, is_among
 from ordframe.data.attribute import Attribute
@@ -174,7 +174,7 @@ def _settled(readings: Readings, usual_mark: str | None, cells: arrow.Array, gri
 
 def _numeric_column(name: str, cells: arrow.Array, values: Floats) -> Column:
     known = blanked_as_numbers(cells)
-    is_long = (np.abs(values) >= numerals.LARGEST_EXACT).any()
+    is_long = (np.abs(values) >= LARGEST_EXACT).any()
     if is_long and pc.all(pc.ascii_is_decimal(known)).as_py():
         return text_column(name, *coded_text(known))  # A float would round these long codes.
     signs = numerals.units(known.drop_null().slice(0, 1)).to_pylist()
