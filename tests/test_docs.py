@@ -9,6 +9,7 @@ from types import ModuleType
 
 import pytest
 
+import ordframe
 from ordframe.cli import COMMANDS
 
 ROOT = Path(__file__).parents[1]
@@ -45,3 +46,9 @@ def test_help_gives_an_example(command, cli):
     code, out, _ = cli(command, "--help")
     assert code == 0
     assert out.count(f"ordframe {command}") >= 2  # The usage line has one.
+
+
+def test_reference_lists_every_public_name():
+    page = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    listed = re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE)
+    assert [name for name in ordframe.__all__ if name not in listed] == []
