@@ -205,8 +205,8 @@ class Analyst:
 
 def _stopping_notes(table: Comparison) -> list[str]:
     return [
-        f"{name} was stopped after {counted(n_folds, 'fold')}, in which it clearly trailed the "
-        f"best model. --model {name} runs it in full."
+        f"{name} was stopped after {counted(n_folds, 'fold')}, in which it trailed the best "
+        f"model by more than a standard error. --model {name} runs it in full."
         for (_, name), n_folds in table.stopped.items()
     ]
 

@@ -131,7 +131,7 @@ class Analysis(Survey, Displayable):
 
     @property
     def stopped(self) -> list[str]:
-        """The slow models that are not in `ranking`, since they clearly trailed from the start."""
+        """The slow models that are not in `ranking`, since they trailed from the start."""
         return [name for _, name in self.comparison.stopped]
 
     @property

@@ -80,7 +80,12 @@ class _Command(TyperCommand):
 
 
 def _app(commands: Iterable[str]) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
     app.callback()(_root)
     for command in commands:
         module = import_module(f"ordframe.cli.{COMMANDS[command]}")

@@ -27,7 +27,10 @@ def compare_measures(
     scale: Annotated[
         str, typer.Option(metavar="NAME", help="whiten, standard or none.")
     ] = "whiten",
-    tasks: Annotated[int, typer.Option(metavar="N", help="To generate of each family.")] = 20,
+    tasks: Annotated[
+        int,
+        typer.Option(metavar="N", help="To generate of each family; with --data, shuffled copies."),
+    ] = 20,
     seed: Annotated[int, typer.Option(metavar="N", help="Of the tasks and resamples.")] = 1,
     json: Json = False,
 ) -> None:

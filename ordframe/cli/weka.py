@@ -10,7 +10,11 @@ from ordframe.runtime.quick_start import import_scikit_learn
 
 # Everything from the class name on is Weka's, `--` included.
 SETTINGS = {
-    "context_settings": {"ignore_unknown_options": True, "allow_interspersed_args": False},
+    "context_settings": {
+        "ignore_unknown_options": True,
+        "allow_interspersed_args": False,
+        "help_option_names": ["--help"],
+    },
     "no_args_is_help": True,
 }
 

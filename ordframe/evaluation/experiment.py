@@ -55,7 +55,7 @@ def compare(
     "all" or a splitter makes one run. Models without a decision of their own use the one that suits
     `metric`. Every built-in metric is available afterwards; name a plugin's in `metrics`.
 
-    `stoppable` names slow models. One of them is `stopped` if its first folds clearly trail those
+    `stoppable` names slow models. One of them is `stopped` if its first folds trail those
     of a model that has finished.
 
     Finished runs are kept in the folder `cache`, and are reused while the data, the model and

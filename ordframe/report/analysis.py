@@ -113,14 +113,17 @@ def classes_section(analysis: Analysis) -> Section:
     recall = {label: share for label, share in analysis.recall.items() if not isnan(share)}
     precision, model = analysis.precision, analysis.best.name
     worst = min(recall, key=recall.__getitem__)
-    answer = (
-        f"{model} never predicts {listing(analysis.never_predicted)}."
-        if analysis.never_predicted
-        else f"{model} predicts every class. It finds {excerpt(worst)} least often, in "
-        f"{score_text(recall[worst], 'accuracy')} of the rows that have it."
-        if recall[worst] < 1
-        else f"{model} finds every row of every class."
-    )
+    if analysis.never_predicted:
+        answer = f"{model} never predicts {listing(analysis.never_predicted)}."
+    elif missed := [label for label, share in recall.items() if share == 0]:
+        answer = f"{model} finds no row of {listing(missed)}."
+    elif recall[worst] < 1:
+        answer = (
+            f"{model} predicts every class. It finds {excerpt(worst)} least often, in "
+            f"{score_text(recall[worst], 'accuracy')} of the rows that have it."
+        )
+    else:
+        answer = f"{model} finds every row of every class."
     rows = [
         [label, score_text(share, "accuracy"), score_text(precision[label], "accuracy")]
         for label, share in recall.items()
@@ -129,7 +132,7 @@ def classes_section(analysis: Analysis) -> Section:
         "How well is each class predicted?",
         answer,
         table=[["class", "recall", "precision"], *rows],
-        marked={at for at, label in enumerate(recall) if label in analysis.never_predicted},
+        marked={at for at, label in enumerate(recall) if recall[label] == 0},
         notes=[
             "Recall is the share of a class's rows that the model finds. Precision is how often "
             "the model is right when it predicts that class."
@@ -164,7 +167,7 @@ def benefit_section(analysis: Analysis) -> Section:
         notes=[
             "Each learner with the order (frank-hall) is set against itself without: plain, and "
             "one-vs-all. The order counts as helping only if it beats both. For logistic, the form "
-            "with the order is ordinal-logistic."
+            "with the order is ordinal-logistic." + _more_runs(analysis)
         ],
     )
 
@@ -279,6 +282,12 @@ def _benefit(tests: list[OrderTest]) -> str:
     if hurt:
         return f"No: the order helped no learner significantly, and it hurt {hurt}."
     return "Not measurably: the order made no significant difference to any learner."
+
+
+def _more_runs(analysis: Analysis) -> str:
+    if analysis.test_runs == analysis.comparison.runs:
+        return ""
+    return f" These differences are over {analysis.test_runs} runs, so the ranking's may differ."
 
 
 def _gains_without_credit(tests: list[OrderTest]) -> list[str]:

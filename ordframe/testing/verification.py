@@ -185,7 +185,7 @@ class _Run:
 
     def __init__(self, subject: Any, suite: Suite, progress: Callable[[int, int], None]) -> None:
         self.outcomes = {
-            check.name: Outcome(check, "skipped", "the search ended before its turn")
+            check.name: Outcome(check, "skipped", "repair what is reported below, and run again")
             for check in suite.checks
         }
         self.stall: Outcome | None = None

@@ -1,6 +1,7 @@
 """What an analysis says of leaks, groups and single classes."""
 
 import shlex
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -75,6 +76,11 @@ def test_recall_precision_and_the_classes_never_predicted(lopsided):
     assert lopsided.precision == pytest.approx({"a": 0.8, "b": np.nan, "c": 1}, nan_ok=True)
     assert lopsided.never_predicted == ["b"]
     assert "never predicts &#39;b&#39;" in lopsided._repr_html_()
+
+
+def test_a_class_that_is_predicted_but_never_found_is_named(lopsided):
+    confused = replace(lopsided, confusion=np.array([[40.0, 8, 0], [12, 0, 0], [0, 0, 40]]))
+    assert "finds no row of &#39;b&#39;" in confused._repr_html_()
 
 
 def test_the_contest_is_fair_and_has_a_fold_for_each_of_few_groups(lopsided):
