@@ -37,10 +37,10 @@ def lightgbm(training):
 
 
 def catboost(training):
-    # Its own coding of categories takes many times as long.
+    # Its own coding of categories takes many times as long, and its own rate overfits 300 rounds.
     encoding = Encoding.learn(training.X, training.weights, training.schema)
     coded = partial(encoding.apply, keep_missing=True)
-    model = CatBoostClassifier(300, verbose=False, allow_writing_files=False)
+    model = CatBoostClassifier(300, learning_rate=0.05, verbose=False, allow_writing_files=False)
     model.fit(coded(training.X), training.y)
     return model.classes_, lambda test: model.predict_proba(coded(test.X))
 

@@ -16,7 +16,13 @@ from ordframe.evaluation.study import Entrant, Study
 from ordframe.evaluation.workers import Processes, on_cluster
 from ordframe.learner import layers
 from ordframe.metric import Predictions
-from ordframe.runtime.threads import blocks, library_threads, thread_count, thread_map
+from ordframe.runtime.threads import (
+    blocks,
+    library_threads,
+    one_blas_thread,
+    thread_count,
+    thread_map,
+)
 
 # A batch holds 16 bytes for each training row of each fold, and models add to that.
 _BATCH_ROWS = 2_000_000
@@ -165,7 +171,7 @@ def _predictor(
 
     def predict(entrant: Entrant) -> Predictions:
         # Sums by BLAS may depend on its thread count, and a fold must come out the same anywhere.
-        with library_threads(only="blas"), library_threads(0 if is_batched else rows.X.size):
+        with one_blas_thread(), library_threads(0 if is_batched else rows.X.size):
             if is_batched:
                 return entrant.predict_batch(study, batch, actual, weights)
             return entrant.fit_and_predict(study, folds[0][0], rows.X[tested], actual, weights)

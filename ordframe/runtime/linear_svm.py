@@ -16,6 +16,7 @@ from scipy.linalg import LinAlgError
 from scipy.linalg.lapack import dpotrf, dpotrs
 
 from ordframe.arrays import Bools, Floats
+from ordframe.runtime.threads import one_blas_thread
 
 _MOST_STEPS = 100
 _TOLERANCE = 1e-11
@@ -28,6 +29,7 @@ _NARROWING = 0.6
 _STEP_LENGTHS = 0.5 ** np.arange(8)
 
 
+@one_blas_thread()
 def best_plane(X: Floats, signs: Floats, costs: Floats) -> Floats:
     """Fit to centred rows of the classes +1 and -1, each with its own C."""
     signed = np.column_stack([X, np.ones(len(X))])

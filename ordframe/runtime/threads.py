@@ -93,6 +93,17 @@ def library_threads(n_cells: int = 0, only: str | None = None) -> Iterator[None]
 
 
 @contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Hold BLAS to one thread, whatever the size of the work.
+
+    A loop that calls on both NumPy's and SciPy's needs this. Each has its own pool, whose idle
+    threads spin while the other works, and that can cost ten times the time of a single thread.
+    """
+    with library_threads(only="blas"):
+        yield
+
+
+@contextmanager
 def arrow_threads(n_bytes: int) -> Iterator[None]:
     """Hold Arrow to the budget. Its idle threads sleep, so a busy machine needs no lower limit."""
     import pyarrow

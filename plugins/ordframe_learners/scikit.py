@@ -16,7 +16,7 @@ from ordframe.encoding import Standardised
 from ordframe.meta.adapter import AdaptedLearner
 from ordframe.parameters import check_positive, check_whole
 from ordframe.runtime.kernels.trees import BinaryTree, Ensemble
-from ordframe.runtime.threads import thread_count
+from ordframe.runtime.threads import one_blas_thread, thread_count
 
 _ROWS_WORTH_THREADS = 2000
 
@@ -42,6 +42,7 @@ class Logistic(AdaptedLearner):
 
         return LogisticRegression(max_iter=2000)
 
+    @one_blas_thread()
     def _fit(self, X: Floats, y: Ints, weights: Floats, schema: Schema) -> None:
         # The same as setting C, a parameter that scikit-learn 1.10 renames.
         super()._fit(tamed(X, y, schema.n_labels), y, self.C * weights, schema)

@@ -13,6 +13,7 @@ from scipy.special import softmax
 from ordframe.arrays import Bools, Floats, Ints, Schema
 from ordframe.learner import BaseLearner
 from ordframe.parameters import check_not_negative, check_whole
+from ordframe.runtime.threads import one_blas_thread
 from ordframe_learners.weka_encoding import commonest_labels, filled, weka_encoding
 
 _DISTINCT_LIKE_AN_ID = 0.99
@@ -55,6 +56,7 @@ class WekaLogistic(BaseLearner):
         return np.asarray(softmax(np.where(self.is_present_, logits, -np.inf), axis=1))
 
 
+@one_blas_thread()
 def logistic_coefficients(
     design: Floats, counts: Floats, ridge: float, max_iter: int | None = None
 ) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ordframe.arrays import Floats, Ints
 from ordframe.runtime.cumulative_link import CumulativeLink
-from ordframe.runtime.threads import blocks, thread_map
+from ordframe.runtime.threads import blocks, one_blas_thread, thread_map
 from ordframe_learners.auto.basis import Basis, Layout
 from ordframe_learners.auto.training import Training
 
@@ -31,6 +31,7 @@ class SmoothModel:
     cuts: Floats
 
     @classmethod
+    @one_blas_thread()
     def learn(cls, table: Training, rng: np.random.Generator) -> tuple[Self, Floats, Floats]:
         """Return the model, the rows' scores, and the scores that each would have if left out."""
         shuffled = rng.permutation(len(table.y))
