@@ -12,6 +12,7 @@ import numpy as np
 from ordframe.arrays import Floats, Ints
 from ordframe.data.decisions import Decision
 from ordframe.evaluation.metrics import Cost
+from ordframe.evaluation.study import in_places
 from ordframe.metric import ConfusionMetric, Metric, Predictions, RowMetric
 from ordframe.testing.check import (
     Case,
@@ -229,8 +230,7 @@ def _perfect(predictions: Predictions) -> Predictions:
 
 
 def _renumbered(predictions: Predictions, new_class: Ints) -> Predictions:
-    probabilities = np.zeros((len(predictions), new_class.max() + 1))
-    probabilities[:, new_class] = predictions.probabilities
+    probabilities = in_places(predictions.probabilities, new_class, new_class.max() + 1)
     actual, predicted = new_class[predictions.actual], new_class[predictions.predicted]
     return Predictions(actual, predicted, probabilities, predictions.weights)
 

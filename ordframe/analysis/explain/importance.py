@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import stdtrit
 
-from ordframe.arrays import Floats, Ints
+from ordframe.arrays import Floats, Ints, owners_of, starts_of
 from ordframe.evaluation.folds import Fold
 from ordframe.evaluation.metrics import ProbabilityRMSE, RankedProbabilityScore
 from ordframe.evaluation.study import Entrant, Study, in_places
@@ -41,8 +41,8 @@ class HeldOut:
     @classmethod
     def of(cls, entrant: Entrant, study: Study, folds: Sequence[Fold]) -> Self:
         models = [entrant.fitted(study, training) for training, _ in folds]
-        owners = np.arange(len(folds)).repeat([len(test) for _, test in folds])
-        return cls(study, models, np.concatenate([test for _, test in folds]), owners)
+        tests = [test for _, test in folds]
+        return cls(study, models, np.concatenate(tests), owners_of(starts_of(tests)))
 
     def sample(self, most: int, rng: np.random.Generator) -> Self:
         """Return at most this many of the rows, drawn at random."""

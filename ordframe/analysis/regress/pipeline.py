@@ -11,8 +11,9 @@ from ordframe.analysis.regress.model import Model
 from ordframe.analysis.regress.result import Regression
 from ordframe.data import Dataset
 from ordframe.data.classes import detects
-from ordframe.errors import UsageError, excerpt, listing, unknown_name
+from ordframe.errors import UsageError, excerpt, listing
 from ordframe.evaluation.study import load
+from ordframe.parameters import check_choice
 from ordframe.runtime.links import LINKS
 from ordframe.runtime.threads import library_threads
 
@@ -38,8 +39,7 @@ def regress(
     Raises:
         DataError: If the classes have no order, some effect is infinite, or relaxed cuts cross.
     """
-    if not isinstance(link, str) or link not in LINKS:
-        raise unknown_name("link", link, LINKS)
+    check_choice("link", link, LINKS)
     if detects(order):
         raise UsageError(
             "A detected order does not say which end is high, and every sign depends on that. "
